@@ -1,0 +1,138 @@
+"""A model as one safetensors file: weights, vocabulary, answers, recipe and backbone settings.
+
+docs/formats.md describes the format. Files of every released version must keep opening.
+"""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+from torch import Tensor
+
+from san_core.data.text import Vocabulary
+from san_core.errors import InputError
+from san_core.model.architecture import Architecture
+from san_core.model.backbones import BackboneSpec
+from san_core.model.network import SAN
+from san_core.model.scene_backbone import SceneBackbone
+from san_core.resources import shipped
+from san_core.writing import write_atomically
+
+FORMAT = 1
+SUFFIX = ".safetensors"
+BACKBONE = "backbone."  # the prefix of a stored backbone's weights
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    network: SAN
+    vocabulary: Vocabulary
+    answers: tuple[str, ...]
+    backbone: BackboneSpec
+    backbone_weights: Mapping[str, Tensor] = field(default_factory=dict)
+    recipe: Mapping[str, Any] = field(default_factory=dict)
+    guided: bool = False  # whether boxes taught it where to look
+    unsure_below: float = 0.0  # a best answer less probable than this was usually wrong
+    trained_on: str = ""
+
+
+def shipped_models() -> list[str]:
+    return sorted(file.stem for file in shipped("checkpoints").glob(f"*{SUFFIX}"))
+
+
+def find_checkpoint(model: str | os.PathLike[str]) -> Path:
+    """The file of a shipped name, or else the path itself."""
+    if model in shipped_models():
+        return shipped("checkpoints") / f"{model}{SUFFIX}"
+    if not os.path.isfile(model):  # noqa: PTH113 - unlike Path, it never raises on an odd name
+        raise InputError(
+            f"There is no model {model}: give a checkpoint's path or one of "
+            f"{', '.join(shipped_models())}."
+        )
+    return Path(model)
+
+
+def write_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
+    weights = checkpoint.network.state_dict() | {
+        BACKBONE + name: weight for name, weight in checkpoint.backbone_weights.items()
+    }
+    description = {
+        "architecture": asdict(checkpoint.network.shape),
+        "backbone": asdict(checkpoint.backbone),
+        "vocabulary": checkpoint.vocabulary.words,
+        "answers": checkpoint.answers,
+        "recipe": dict(checkpoint.recipe),
+        "guided": checkpoint.guided,
+        "unsure_below": checkpoint.unsure_below,
+        "trained_on": checkpoint.trained_on,
+    }
+    metadata = {"san_format": str(FORMAT), "san": json.dumps(description, separators=(",", ":"))}
+    halves = {name: weight.detach().cpu().half().contiguous() for name, weight in weights.items()}
+    write_atomically(path, save(halves, metadata))
+
+
+def read_checkpoint(model: str | os.PathLike[str]) -> Checkpoint:
+    path = find_checkpoint(model)
+    try:
+        with safe_open(path, framework="pt") as file:
+            return _read(file)
+    except InputError as error:
+        raise InputError(f"{path.name} cannot be used: {error}") from error
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
+    except (SafetensorError, ValueError, KeyError, TypeError, RuntimeError) as error:
+        raise InputError(
+            f"{path.name} is damaged, cut short or not a checkpoint: copy it again."
+        ) from error
+
+
+def _read(file: Any) -> Checkpoint:
+    metadata = file.metadata() or {}
+    if "san_format" not in metadata:
+        raise InputError("it is not a checkpoint that `san train` wrote.")
+    if (version := int(metadata["san_format"])) != FORMAT:
+        raise InputError(
+            f"it has format {version} and this version reads {FORMAT}, so update SAN Explorer."
+        )
+    described = json.loads(metadata["san"])
+    shape = Architecture(**described["architecture"])
+    normalisation = {name: tuple(described["backbone"][name]) for name in ("mean", "std")}
+    backbone = BackboneSpec(**described["backbone"] | normalisation)
+    vocabulary, answers = Vocabulary(described["vocabulary"]), tuple(described["answers"])
+
+    # The sizes that the file claims must be those that it holds, before any of them is allocated.
+    with torch.device("meta"):
+        network = SAN(shape)
+        stored = SceneBackbone().state_dict() if backbone.stored else {}
+    expected = network.state_dict() | {BACKBONE + name: weight for name, weight in stored.items()}
+    held = {name: file.get_slice(name).get_shape() for name in file.keys()}  # noqa: SIM118
+    if (
+        held != {name: list(weight.shape) for name, weight in expected.items()}
+        or (shape.words, shape.answers) != (len(vocabulary), len(answers))
+        or (shape.channels, shape.grid) != (backbone.channels, backbone.grid)
+        or not all(isinstance(text, str) for text in (*vocabulary.words, *answers))
+    ):
+        raise InputError("the sizes that it claims are not those of its weights.")
+
+    weights = {name: file.get_tensor(name).float() for name in held}
+    if not all(weight.isfinite().all() for weight in weights.values()):
+        raise InputError("some of its weights are not numbers.")
+    backbone_weights = {name: weights.pop(BACKBONE + name) for name in stored}
+    network.load_state_dict(weights, assign=True)
+    return Checkpoint(
+        network.eval().requires_grad_(False),
+        vocabulary,
+        answers,
+        backbone,
+        backbone_weights,
+        dict(described["recipe"]),
+        bool(described["guided"]),
+        float(described["unsure_below"]),
+        str(described["trained_on"]),
+    )

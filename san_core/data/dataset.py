@@ -1,0 +1,58 @@
+"""A data set as the readers return it, and its cut into training, validation and test."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from san_core.data.example import PARTS, Box, Example
+from san_core.errors import InputError
+
+
+@dataclass(frozen=True, slots=True)
+class PhotoNotes:
+    """What is known of a photo besides its questions. Training can make questions from it."""
+
+    split: str
+    objects: Mapping[str, tuple[Box, ...]]  # by class name
+    captions: tuple[str, ...] = ()
+    crowds: frozenset[str] = frozenset()  # classes with too many to box one by one
+
+
+@dataclass(frozen=True)
+class DataSet:
+    name: str
+    examples: list[Example]
+    notes: Mapping[Path, PhotoNotes] = field(default_factory=dict)
+
+    def part(self, name: str) -> list[Example]:
+        """The examples of "train", "val", "test" or "all". Unmarked ones count as training."""
+        if name not in (*PARTS, "all"):
+            raise InputError(f"The part must be train, val, test or all, not {name!r}.")
+        return [e for e in self.examples if name in ("all", e.split or "train")]
+
+    def default_part(self) -> str:
+        """What to score: the test part, failing that validation, failing that everything."""
+        marked = {example.split for example in self.examples}
+        return next((part for part in ("test", "val") if part in marked), "all")
+
+    def with_validation(self, share: float) -> "DataSet":
+        """Hold out whole training photos, unless the data has a validation part of its own.
+
+        The choice goes by file name, so it is the same for every seed and every model.
+        """
+        if any(example.split == "val" for example in self.examples):
+            return self
+        photos = sorted(
+            dict.fromkeys(example.photo for example in self.part("train")),
+            key=lambda photo: hashlib.sha256(photo.name.encode()).digest(),
+        )
+        held = set(photos[: min(round(share * len(photos)), len(photos) - 1)])
+        return DataSet(
+            self.name,
+            [
+                replace(e, split="val") if e.photo in held and e.split != "test" else e
+                for e in self.examples
+            ],
+            {p: replace(n, split="val") if p in held else n for p, n in self.notes.items()},
+        )

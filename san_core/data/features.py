@@ -1,0 +1,111 @@
+"""The feature cache: each photo goes through the backbone once.
+
+Each backbone has a folder with two append-only files: `features`, rows of half-precision numbers,
+and `keys`, the hash of the photo behind each row. A key is written only after its row is on disk,
+so a killed run loses one chunk at most. A changed photo has a new key, a changed backbone a new
+folder. Several processes may fill one cache at once.
+"""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from filelock import FileLock
+from torch import Tensor
+from tqdm import tqdm
+
+from san_core.data.photos import content_key, read_photo
+from san_core.model.backbones import Backbone
+from san_core.model.device import best_device
+from san_core.resources import cache_folder
+from san_core.writing import writing_to
+
+KEY_BYTES = 32
+CHUNK = 64
+
+
+class FeatureCache:
+    def __init__(self, backbone: Backbone) -> None:
+        self.folder = cache_folder() / "features" / backbone.fingerprint
+        self.shape = (backbone.spec.grid**2, backbone.spec.channels)
+        self.row_bytes = 2 * self.shape[0] * self.shape[1]
+        self.keys_file, self.features_file = self.folder / "keys", self.folder / "features"
+        with writing_to(self.folder):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self.keys_file.touch()
+            self.features_file.touch()
+
+    def _count(self) -> int:
+        keys = self.keys_file.stat().st_size // KEY_BYTES
+        return min(keys, self.features_file.stat().st_size // self.row_bytes)
+
+    def rows(self) -> dict[bytes, int]:
+        count, keys = self._count(), self.keys_file.read_bytes()
+        return {keys[row * KEY_BYTES : (row + 1) * KEY_BYTES]: row for row in range(count)}
+
+    def append(self, keys: Sequence[bytes], features: np.ndarray) -> None:
+        with writing_to(self.folder), FileLock(self.folder / "lock"):
+            count = self._count()
+            os.truncate(self.keys_file, count * KEY_BYTES)
+            os.truncate(self.features_file, count * self.row_bytes)
+            with self.features_file.open("ab") as file:
+                file.write(features.tobytes())
+                file.flush()
+                os.fsync(file.fileno())
+            with self.keys_file.open("ab") as file:
+                file.write(b"".join(keys))
+
+    def mapped(self) -> np.ndarray:
+        return np.memmap(self.features_file, np.float16, "r", shape=(self._count(), *self.shape))
+
+
+class Features:
+    """The features of some photos, read from disk as they are needed."""
+
+    def __init__(self, table: np.ndarray, rows: dict[Path, int], fingerprint: bytes = b"") -> None:
+        self.table, self.rows = table, rows
+        self.fingerprint = fingerprint  # of the backbone and every photo's content
+
+    @classmethod
+    def blank(cls, photos: Iterable[Path], channels: int) -> "Features":
+        """For a network that never looks."""
+        return cls(np.zeros((1, 1, channels), np.float16), dict.fromkeys(photos, 0))
+
+    def of(self, photos: Sequence[Path], cells: np.ndarray | None = None) -> Tensor:
+        """(photos, regions, channels); `cells` (photos, some) picks regions of each."""
+        rows = np.array([self.rows[photo] for photo in photos])
+        picked = self.table[rows] if cells is None else self.table[rows[:, None], cells]
+        return torch.from_numpy(np.asarray(picked)).float()
+
+
+def extract_features(
+    backbone: Backbone,
+    photos: Iterable[Path],
+    progress: bool = True,
+    share: slice = slice(None),
+    wait: Callable[[], None] = lambda: None,
+) -> Features:
+    """Compute what the cache lacks. Of several processes each takes a `share`, then `wait`s."""
+    cache = FeatureCache(backbone)
+    keys = {photo: content_key(photo) for photo in dict.fromkeys(photos)}
+    known = cache.rows()
+    mine = list({key: photo for photo, key in keys.items()}.items())[share]
+    missing = [(key, photo) for key, photo in mine if key not in known]
+    if missing:
+        device = best_device()
+        worker, batch = backbone.on(device), 4 if device.type == "cpu" else CHUNK
+        with tqdm(desc="Features", total=len(missing), unit="photo", disable=not progress) as bar:
+            for start in range(0, len(missing), CHUNK):
+                chunk_keys, paths = zip(*missing[start : start + CHUNK], strict=True)
+                batches = (paths[at : at + batch] for at in range(0, len(paths), batch))
+                computed = [worker([read_photo(path) for path in some]) for some in batches]
+                cache.append(chunk_keys, torch.cat(computed).numpy())
+                bar.update(len(paths))
+    wait()
+    known = cache.rows()
+    rows = {photo: known[key] for photo, key in keys.items()}
+    fingerprint = hashlib.sha256(backbone.fingerprint.encode() + b"".join(keys.values())).digest()
+    return Features(cache.mapped(), rows, fingerprint)

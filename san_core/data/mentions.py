@@ -1,0 +1,62 @@
+"""Which boxed objects a question or an answer names. Used for training and scoring only."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from san_core.data.example import Box, Steps
+from san_core.data.object_names import NAMES, NARROWER, plural
+from san_core.data.text import tokenize
+
+
+def _classes_by_name() -> dict[str, list[str]]:
+    classes = defaultdict(list)
+    for kind, names in NAMES.items():
+        for name in (kind, *names, *NARROWER.get(kind, ())):
+            for form in (name, plural(name)):
+                if kind not in classes[form]:
+                    classes[form].append(kind)
+    return dict(classes)
+
+
+CLASSES_BY_NAME = _classes_by_name()
+ABOUT_THE_THING_ITSELF = re.compile(r"what (is the )?colou?r|what (kind|type|breed)")
+
+
+def mentions(words: Sequence[str]) -> Iterator[tuple[int, int, list[str]]]:
+    """(start, end, the classes it may mean) for each name. "Hot dog" does not name a dog."""
+    start = 0
+    while start < len(words):
+        for end in (start + 2, start + 1):
+            if end <= len(words) and (kinds := CLASSES_BY_NAME.get(" ".join(words[start:end]))):
+                yield start, end, kinds
+                break
+        start = end
+
+
+def named(words: Sequence[str], present: Collection[str]) -> list[str]:
+    """The classes in the photo that the words name, in order."""
+    found = (kind for _, _, kinds in mentions(words) for kind in kinds if kind in present)
+    return list(dict.fromkeys(found))
+
+
+def steps_of(question: str, answer: str, objects: Mapping[str, tuple[Box, ...]]) -> Steps:
+    """First the objects that the question names, then the one that the answer names."""
+    words = tokenize(question)
+    asked = named(words, objects)
+    colour = ABOUT_THE_THING_ITSELF.match(" ".join(words)) and "orange" in answer
+    answered = [] if colour else named(tokenize(answer), objects)
+
+    def boxes(kinds: Sequence[str]) -> tuple[Box, ...]:
+        return objects[kinds[0]] if len(kinds) == 1 else tuple(b for k in kinds for b in objects[k])
+
+    if answered:
+        others = [kind for kind in asked if kind not in answered]
+        return (boxes(others), boxes(answered)) if others or not asked else (boxes(answered),)
+    if not asked:
+        return ()
+    spans = [(start, end) for start, end, kinds in mentions(words) if asked[0] in kinds]
+    if words[:2] == ["how", "many"] and spans[0][0] == 2:
+        return (boxes(asked[:1]),)
+    about_itself = ABOUT_THE_THING_ITSELF.match(" ".join(words)) and spans[-1][1] == len(words)
+    return (boxes(asked),) if about_itself and len(asked) == 1 else (boxes(asked), ())

@@ -1,0 +1,132 @@
+"""The one photo loader, for the page, the API, the command line and training alike."""
+
+import hashlib
+import io
+import os
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from pillow_heif import register_heif_opener
+
+from san_core.errors import InputError
+
+register_heif_opener()
+
+PhotoSource = str | os.PathLike[str] | Image.Image | np.ndarray
+
+MAX_PIXELS = 120_000_000
+MAX_BYTES = 200_000_000
+WORKING_PIXELS = 1_250_000  # larger photos are scaled down to this; no backbone reads more
+FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "GIF", "BMP", "TIFF", "PPM")
+
+# Pillow warns from 89 megapixels; MAX_PIXELS is the limit here.
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+
+
+def _file_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path.name} is over the limit of {MAX_BYTES // 10**6} MB.")
+        with path.open("rb") as file:
+            return file.read(min(path.stat().st_size, MAX_BYTES))
+    except OSError as error:
+        raise InputError(f"Cannot read the photo {path}: {error.strerror}.") from error
+
+
+def _too_large(name: str) -> InputError:
+    return InputError(f"{name} is over the limit of {MAX_PIXELS // 10**6} megapixels: shrink it.")
+
+
+@contextmanager
+def _decoding(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Image.DecompressionBombError as error:
+        raise _too_large(name) from error
+    except UnidentifiedImageError as error:
+        raise InputError(f"{name} is not a photo: use JPEG, PNG, WebP, HEIC or GIF.") from error
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        raise InputError(f"{name} is damaged or cut short: save it again.") from error
+
+
+def _open(source: PhotoSource) -> tuple[Image.Image, str]:
+    """The image, not yet decoded, and what to call it in a message."""
+    name = "The photo"
+    if isinstance(source, str | os.PathLike):
+        content, name = _file_bytes(Path(source)), Path(source).name
+        with _decoding(name):
+            source = Image.open(io.BytesIO(content), formats=FORMATS)
+    elif isinstance(source, np.ndarray):
+        if source.dtype != np.uint8 or source.ndim < 2 or source.shape[2:] not in ((), (3,), (4,)):
+            raise InputError(
+                f"An array must be uint8 (height, width, 3), not {source.dtype} {source.shape}."
+            )
+        if source.shape[0] * source.shape[1] > MAX_PIXELS:
+            raise _too_large(name)
+        source = Image.fromarray(source)
+    if not isinstance(source, Image.Image):
+        raise InputError("Give a photo: a path, a PIL image or a uint8 RGB array.")
+    if source.width * source.height > MAX_PIXELS:
+        raise _too_large(name)
+    if not source.width * source.height:
+        raise InputError(f"{name} has no pixels.")
+    return source, name
+
+
+def _rgb(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I") or image.mode == "F":  # Pillow would clip these to white
+        values = np.nan_to_num(np.asarray(image, dtype=np.float32))
+        white = 65535 if image.mode.startswith("I;16") or values.max() > 255 else 255
+        white = 1 if image.mode == "F" and values.max() <= 1 else white
+        image = Image.fromarray((values * (255 / white)).round().clip(0, 255).astype(np.uint8))
+    if image.has_transparency_data:
+        white_page = Image.new("RGBA", image.size, "white")
+        image = Image.alpha_composite(white_page, image.convert("RGBA"))
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def read_photo(source: PhotoSource) -> Image.Image:
+    """A new upright RGB image of at most WORKING_PIXELS, in the photo's own proportions."""
+    image, name = _open(source)
+    with _decoding(name):
+        image = _rgb(ImageOps.exif_transpose(image))
+    scale = (WORKING_PIXELS / (image.width * image.height)) ** 0.5
+    if scale < 1:
+        size = (max(1, int(image.width * scale)), max(1, int(image.height * scale)))
+        image = image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
+    image.info = {}  # no location or other metadata travels on
+    return image
+
+
+def photo_size(path: Path) -> tuple[int, int]:
+    """Upright width and height at full size. It decodes the file, so damage shows here."""
+    image, name = _open(path)
+    with _decoding(name):
+        image.load()
+        turned = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+    return (image.height, image.width) if turned else image.size
+
+
+def content_key(source: PhotoSource) -> bytes:
+    """32 bytes that change whenever the photo does. A file is not decoded for it."""
+    if isinstance(source, str | os.PathLike):
+        return hashlib.sha256(_file_bytes(Path(source))).digest()
+    image, name = _open(source)
+    with _decoding(name):
+        digest = hashlib.sha256(image.tobytes())
+        turn = image.getexif().get(ExifTags.Base.Orientation)
+        details = (
+            image.mode,
+            image.size,
+            turn,
+            image.getpalette(None),
+            image.info.get("transparency"),
+        )
+    digest.update(repr(details).encode())
+    return digest.digest()

@@ -1,0 +1,35 @@
+"""One reader per format. `read_data` picks by what it finds."""
+
+import os
+from pathlib import Path
+
+from san_core.data.dataset import DataSet
+from san_core.data.readers.coco import is_coco, read_coco
+from san_core.data.readers.daquar import is_daquar, read_daquar
+from san_core.data.readers.table import read_table
+from san_core.errors import InputError
+
+SPLITS = ("official", "by-id", "reduced")
+
+
+def read_data(path: str | os.PathLike[str], split: str = "official") -> DataSet:
+    """Read a CSV file, or a folder with DAQUAR, the COCO sets or a `questions.csv`.
+
+    `split` is "official", "by-id" (COCO only) or "reduced" (DAQUAR only: DAQUAR-REDUCED).
+    Data that it does not apply to keeps its own split.
+    """
+    path = Path(path)
+    if not path.exists():
+        raise InputError(f"There is no file or folder {path}.")
+    if not path.is_dir():
+        return read_table(path)
+    if is_daquar(path):
+        return read_daquar(path, reduced=split == "reduced")
+    if is_coco(path):
+        return read_coco(path, by_id=split == "by-id")
+    if (path / "questions.csv").is_file():
+        return read_table(path / "questions.csv")
+    raise InputError(
+        f"{path} holds no DAQUAR, VQA or COCO-QA files and no questions.csv: name a data set's "
+        "folder or a CSV file."
+    )

@@ -1,0 +1,51 @@
+"""The sizes and variants that fix a network's shape."""
+
+from dataclasses import dataclass
+
+from san_core.errors import InputError
+
+QUESTION_MODELS = ("cnn", "lstm", "bilstm")
+ATTENTIONS = ("stacked", "parallel", "uniform", "none")
+LIMITS = {
+    "channels": (1, 8192),
+    "grid": (1, 32),
+    "words": (2, 2_000_000),
+    "answers": (1, 100_000),
+    "layers": (1, 64),
+    "embedding": (1, 4096),
+    "width": (5, 4096),
+    "hidden": (1, 4096),
+    "classifier": (1, 8192),
+}
+
+
+@dataclass(frozen=True)
+class Architecture:
+    channels: int  # of the backbone's features
+    grid: int  # regions per side; the paper's m is its square
+    words: int
+    answers: int
+    layers: int = 2
+    attention: str = "stacked"  # "uniform" and "none" are the baselines
+    question: str = "cnn"
+    embedding: int = 128
+    width: int = 384  # the paper's d
+    hidden: int = 128  # the paper's k
+    classifier: int = 1024  # hidden units after parallel glimpses
+    positions: bool = False
+    dropout: float = 0.0
+    feature_dropout: float = 0.0
+
+    def __post_init__(self) -> None:
+        for name, (low, high) in LIMITS.items():
+            value = getattr(self, name)
+            if not isinstance(value, int) or not low <= value <= high:
+                raise InputError(f"{name} must be from {low} to {high:,}, not {value!r}.")
+        for name, choices in (("question", QUESTION_MODELS), ("attention", ATTENTIONS)):
+            if (value := getattr(self, name)) not in choices:
+                raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+
+    @property
+    def looks(self) -> int:
+        """How many maps the network makes."""
+        return {"none": 0, "uniform": 1}.get(self.attention, self.layers)

@@ -1,0 +1,211 @@
+"""The frozen networks that turn a photo into one feature vector per region."""
+
+import hashlib
+import os
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import torch
+from huggingface_hub import hf_hub_download
+from PIL import Image
+from safetensors import SafetensorError
+from safetensors.torch import load_file
+from torch import Tensor, nn
+
+from san_core.errors import BackboneUnavailable, InputError
+from san_core.model.dino import PATCH, Dino
+from san_core.model.scene_backbone import SceneBackbone
+
+MAX_GRID = 32
+
+
+@dataclass(frozen=True)
+class BackboneSpec:
+    """All that fixes a model's input. It travels in the checkpoint."""
+
+    name: str
+    revision: str
+    output: str  # the layer that is read; for DINOv2, block numbers joined by "+"
+    size: int  # the whole photo is resized to size x size, never cropped
+    mean: tuple[float, ...] = (0.485, 0.456, 0.406)
+    std: tuple[float, ...] = (0.229, 0.224, 0.225)
+
+    def __post_init__(self) -> None:
+        family = _family(self.name)
+        if self.size % family.stride or not 0 < self.size <= MAX_GRID * family.stride:
+            raise InputError(
+                f"The image size for {self.name} must be a multiple of {family.stride}, up to "
+                f"{MAX_GRID * family.stride}, not {self.size}."
+            )
+        taps = self.output.split("+")
+        if taps != [output for output in family.outputs if output in taps]:
+            raise InputError(
+                f"The output of {self.name} must be among {', '.join(family.outputs)}, in that "
+                f"order and joined by +, not {self.output!r}."
+            )
+        if len(self.mean) != 3 or len(self.std) != 3 or min(self.std) <= 0:
+            raise InputError("A backbone's normalisation needs three means and three spreads.")
+
+    @property
+    def grid(self) -> int:
+        return self.size // FAMILIES[self.name].stride
+
+    @property
+    def channels(self) -> int:
+        return FAMILIES[self.name].channels * len(self.output.split("+"))
+
+    @property
+    def stored(self) -> bool:
+        """Whether the weights are in the checkpoint, so that nothing is downloaded."""
+        return self.name == "scenes"
+
+
+@dataclass(frozen=True)
+class Family:
+    repository: str
+    revision: str
+    outputs: tuple[str, ...]  # the last is the default
+    size: int
+    stride: int
+    channels: int
+
+
+FAMILIES = {
+    "dinov2-small": Family(
+        "facebook/dinov2-small",
+        "ed25f3a31f01632728cabb09d1542f84ab7b0056",
+        tuple(str(block) for block in range(1, 13)),
+        196,
+        PATCH,
+        384,
+    ),
+    "resnet18": Family(
+        "timm/resnet18.a1_in1k",
+        "491b427b45c94c7fb0e78b5474cc919aff584bbf",
+        ("layer4",),
+        448,
+        32,
+        512,
+    ),
+    "resnet50": Family(
+        "timm/resnet50.a1_in1k",
+        "767268603ca0cb0bfe326fa87277f19c419566ef",
+        ("layer4",),
+        448,
+        32,
+        2048,
+    ),
+    "vgg19": Family("torchvision", "IMAGENET1K_V1", ("pool5",), 448, 32, 512),
+    "scenes": Family(
+        "",
+        "stored",
+        ("last",),
+        SceneBackbone.SIZE,
+        SceneBackbone.SIZE // SceneBackbone.GRID,
+        SceneBackbone.WIDTH,
+    ),
+}
+
+
+def _family(name: str) -> Family:
+    if name not in FAMILIES:
+        raise InputError(f"There is no backbone {name!r}: choose from {', '.join(FAMILIES)}.")
+    return FAMILIES[name]
+
+
+def backbone_spec(name: str, size: int = 0, output: str = "") -> BackboneSpec:
+    """The named backbone, at its usual size and output unless others are given."""
+    family = _family(name)
+    spec = BackboneSpec(name, family.revision, output or family.outputs[-1], size or family.size)
+    return replace(spec, mean=(0, 0, 0), std=(1, 1, 1)) if spec.stored else spec
+
+
+def _published_weights(spec: BackboneSpec) -> Mapping[str, Tensor]:
+    if folder := os.environ.get("SAN_BACKBONES"):
+        return load_file(Path(folder) / spec.name / "model.safetensors")
+    if spec.name == "vgg19":
+        from torchvision.models import VGG19_Weights
+
+        return VGG19_Weights[spec.revision].get_state_dict(check_hash=True)
+    # With a commit as the revision, a cached file is used without touching the network.
+    repository = FAMILIES[spec.name].repository
+    return load_file(hf_hub_download(repository, "model.safetensors", revision=spec.revision))
+
+
+def _convnet(name: str, weights: Mapping[str, Tensor]) -> nn.Module:
+    from torchvision import models  # slow to import, and the default backbone does without it
+
+    with torch.device("meta"):
+        whole = models.get_model(name)
+    whole.load_state_dict(weights, strict=False, assign=True)  # the classifier may be absent
+    body = whole.features if name == "vgg19" else nn.Sequential(*list(whole.children())[:-2])
+    if any(weight.is_meta for weight in body.parameters()):
+        raise KeyError("weights are missing")
+    return body
+
+
+def _build(spec: BackboneSpec, stored: Mapping[str, Tensor]) -> nn.Module:
+    if spec.stored:
+        module = SceneBackbone()
+        module.load_state_dict(stored)
+        return module
+    try:
+        weights = _published_weights(spec)
+        if spec.name == "dinov2-small":
+            return Dino(weights, spec.size, [int(tap) for tap in spec.output.split("+")])
+        return _convnet(spec.name, weights)
+    except Exception as error:  # each download client has error classes of its own
+        if folder := os.environ.get("SAN_BACKBONES"):
+            cause = "missing" if isinstance(error, FileNotFoundError) else "not that backbone"
+            cause = "damaged" if isinstance(error, SafetensorError) else cause
+            raise BackboneUnavailable(
+                f"{Path(folder) / spec.name / 'model.safetensors'} is {cause}: put the weights of "
+                f"{spec.name} there, or unset SAN_BACKBONES to download them."
+            ) from error
+        raise BackboneUnavailable(
+            f"The backbone {spec.name} could not be downloaded: connect to the internet once, or "
+            f"set SAN_BACKBONES to a folder that holds {spec.name}/model.safetensors."
+        ) from error
+
+
+class Backbone:
+    """Photos in, features (photos, regions, channels) out, with the regions in reading order."""
+
+    def __init__(self, spec: BackboneSpec, stored: Mapping[str, Tensor] | None = None) -> None:
+        self.spec = spec
+        self.token = object()  # names this backbone in caches without keeping it alive
+        self.module = _build(spec, stored or {}).float().eval().requires_grad_(False)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever the features would."""
+        digest = hashlib.sha256(repr(self.spec).encode())
+        for weight in self.module.state_dict().values():
+            digest.update(weight.cpu().numpy().tobytes())
+        return f"{self.spec.name}-{digest.hexdigest()[:16]}"
+
+    def on(self, device: torch.device) -> "Backbone":
+        """This backbone on `device`. It is copied to get there, since others may be using it."""
+        if device.type == "cpu":
+            return self
+        moved = deepcopy(self)
+        moved.module.to(device)
+        return moved
+
+    def pixels(self, photos: Sequence[Image.Image]) -> Tensor:
+        """The backbone's input: (photos, 3, size, size), normalised."""
+        size = (self.spec.size, self.spec.size)
+        resized = np.stack([photo.resize(size, Image.Resampling.BICUBIC) for photo in photos])
+        scaled = torch.from_numpy(resized) / 255 - torch.tensor(self.spec.mean)
+        return (scaled / torch.tensor(self.spec.std)).permute(0, 3, 1, 2)
+
+    @torch.no_grad()
+    def __call__(self, photos: Sequence[Image.Image]) -> Tensor:
+        features = self.module(self.pixels(photos).to(next(self.module.parameters()).device))
+        if features.ndim == 4:
+            features = features.flatten(2).transpose(1, 2)
+        return features.half().cpu()  # as in the feature cache, so asking and scoring agree

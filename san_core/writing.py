@@ -1,0 +1,45 @@
+"""Writing files so that a kill or a full disk never damages what was there."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryFile
+from uuid import uuid4
+
+from san_core.errors import InputError
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Report a failed write, such as a full disk, as one sentence."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {path} ({error.strerror or error}): free some space or choose "
+            "another place."
+        ) from error
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    partial = path.with_name(f"{path.name}.{uuid4().hex[:8]}.partial")
+    with writing_to(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with partial.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+def require_writable(path: Path) -> None:
+    """Find out before long work, not after it, that its result could not be saved."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder: give the name of a file.")
+    with writing_to(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=path.parent).close()

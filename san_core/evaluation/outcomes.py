@@ -1,0 +1,88 @@
+"""A model's answer to each question of a data set, and where it looked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from tqdm import tqdm
+
+from san_core.checkpoint import Checkpoint
+from san_core.data.batching import by_photo, cut_visits, slots, tokens_of
+from san_core.data.boxes import cell_centre, points_at
+from san_core.data.example import Example
+from san_core.data.features import Features, extract_features
+from san_core.model.network import UNSTEERED, Steering
+from san_core.predictor import backbone_of
+
+PHOTOS_PER_BATCH, QUESTIONS_PER_PHOTO = 16, 32
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    example: Example
+    answer: str
+    confidence: float
+    grid: int
+    peaks: tuple[int, ...]  # each layer's strongest region
+    widths: tuple[float, ...]  # how many regions each map spreads over: e to its entropy
+
+    @property
+    def right(self) -> bool:
+        return self.answer == self.example.answer
+
+    def hit(self, at: int) -> bool | None:
+        """Whether the first (0) or last (-1) layer points at that step. None without its box."""
+        steps = self.example.steps
+        if not (self.peaks and steps and steps[at]):
+            return None
+        return points_at(cell_centre(self.peaks[at], self.grid), steps[at], self.grid)
+
+    @property
+    def error_kind(self) -> str:
+        """The two of the paper's four kinds that boxes can tell; empty if right or unknown."""
+        if self.right or (hit := self.hit(-1)) is None:
+            return ""
+        return "right region" if hit else "wrong region"
+
+
+def features_for(model: Checkpoint, examples: Sequence[Example], progress: bool = True) -> Features:
+    photos = [example.photo for example in examples]
+    if not model.network.shape.looks:
+        return Features.blank(photos, model.backbone.channels)
+    return extract_features(backbone_of(model), photos, progress)
+
+
+@torch.no_grad()
+def predict(
+    model: Checkpoint,
+    examples: Sequence[Example],
+    features: Features,
+    steering: Steering = UNSTEERED,
+    progress: bool = False,
+) -> list[Outcome]:
+    """One outcome for each example, in the same order."""
+    network, found = model.network.eval(), {}
+    device = network.w_i.weight.device
+    groups = by_photo(examples).values()
+    visits = sorted((v for g in groups for v in cut_visits(g, QUESTIONS_PER_PHOTO)), key=len)
+    starts = range(0, len(visits), PHOTOS_PER_BATCH)
+    for start in tqdm(starts, "Answering", leave=False, disable=not progress):
+        batch = visits[start : start + PHOTOS_PER_BATCH]
+        regions = network.see(features.of([visit[0].photo for visit in batch]).to(device))
+        trace = network(regions, tokens_of(batch, model.vocabulary).to(device), steering)
+        best = trace.logits.flatten(0, 1).softmax(dim=-1).max(dim=-1)
+        answers, confidences = best.indices.tolist(), best.values.tolist()
+        maps = [look.p.flatten(0, 1).cpu() for look in trace.looks]
+        peaks = [p.argmax(dim=-1).tolist() for p in maps]
+        widths = [torch.special.entr(p).sum(dim=-1).exp().tolist() for p in maps]
+        for at, example in enumerate(slots(batch)):
+            if example:
+                found[id(example)] = Outcome(
+                    example,
+                    model.answers[answers[at]],
+                    confidences[at],
+                    network.shape.grid,
+                    tuple(layer[at] for layer in peaks),
+                    tuple(layer[at] for layer in widths),
+                )
+    return [found[id(example)] for example in examples]

@@ -1,0 +1,46 @@
+"""A report as a table for the terminal."""
+
+from collections.abc import Iterator, Mapping
+
+from san_core.evaluation.rates import Rate
+from san_core.evaluation.report import Report
+
+POINTING = {"entity": "entity hit", "answer": "answer hit", "both": "both"}
+
+
+def in_words(rate: Rate) -> str:
+    return f"{rate['percent']:5.1f} ({rate['low']:.1f} to {rate['high']:.1f})"
+
+
+def _table(title: str, rows: Mapping[str, Rate], baseline: str = "") -> Iterator[str]:
+    if not rows:
+        return
+    beside = baseline.replace("_", " ") if any(baseline in rate for rate in rows.values()) else ""
+    yield f"\n{title:<32}{'questions':>9}  {'% (95% interval)':<24}{beside}".rstrip()
+    for name, rate in rows.items():
+        other = in_words(rate[baseline]) if beside else ""
+        yield f"  {name:<30}{rate['questions']:>9,}  {in_words(rate):<24}{other}".rstrip()
+
+
+def report_text(report: Report) -> str:
+    taught = "taught where to look" if report["guided"] else "trained on answers only"
+    part = "every row" if report["part"] == "all" else f"the {report['part']} part"
+    lines = [
+        f"{report['model']} ({taught}) on {report['data']}, {part}: {report['photos']:,} photos"
+    ]
+    accuracy = {"all": report["accuracy"]}
+    accuracy |= report["by_source"] if len(report["by_source"]) > 1 else {}
+    accuracy |= {f"hops: {name}": rate for name, rate in report["by_hops"].items()}
+    lines += _table("Accuracy", accuracy, "question_only")
+    lines += _table("Accuracy by type", report["by_type"], "question_only")
+    lines += _table("Accuracy by confidence", report["by_confidence"])
+    other = {"VQA accuracy": report.get("vqa_accuracy")}
+    lines += _table("Other measures", {name: rate for name, rate in other.items() if rate})
+    by_hops = {f", {hops} hops": rows for hops, rows in report.get("pointing_by_hops", {}).items()}
+    for which, rows in (by_hops or {"": report.get("pointing", {})}).items():
+        lines += _table(f"Pointing{which}", {POINTING[n]: r for n, r in rows.items()}, "centre")
+    if widths := report.get("map_regions"):
+        lines.append(
+            f"\nRegions that each layer's median map covers: {', '.join(map(str, widths))}"
+        )
+    return "\n".join(lines)

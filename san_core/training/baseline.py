@@ -1,0 +1,17 @@
+"""The question-only baseline: what can be answered without the photo."""
+
+from san_core.checkpoint import SUFFIX, Checkpoint, read_checkpoint
+from san_core.data.dataset import DataSet
+from san_core.resources import cache_folder
+from san_core.training.loop import train
+from san_core.training.recipe import Recipe
+from san_core.training.resume import run_fingerprint
+
+
+def question_only(data: DataSet, validation: float, progress: bool = True) -> Checkpoint | None:
+    """Trained on the data's training part, once, and then cached. None if there is no such part."""
+    if not data.part("train"):
+        return None
+    recipe = Recipe(attention="none", validation=validation, epochs=6, batch_size=256)
+    path = cache_folder() / "baselines" / f"{run_fingerprint(data, recipe)}{SUFFIX}"
+    return read_checkpoint(path if path.is_file() else train(data, recipe, path, progress))

@@ -1,0 +1,189 @@
+"""Training: from a data set and a recipe to a checkpoint."""
+
+import math
+import os
+import sys
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import torch
+from torch import nn
+from tqdm import tqdm
+
+from san_core.checkpoint import Checkpoint, write_checkpoint
+from san_core.data.dataset import DataSet
+from san_core.data.features import Features, extract_features
+from san_core.data.text import Vocabulary
+from san_core.errors import InputError
+from san_core.evaluation.outcomes import predict
+from san_core.evaluation.selection import merit, unsure_threshold
+from san_core.model.backbones import Backbone
+from san_core.model.device import best_device
+from san_core.training.embeddings import PretrainedWords
+from san_core.training.objective import Objective
+from san_core.training.recipe import Recipe
+from san_core.training.resume import RunState, run_fingerprint
+from san_core.training.start import new_network, stored_backbone
+from san_core.training.syllabus import Syllabus
+from san_core.training.team import Team, team_on
+from san_core.writing import require_writable
+
+WARM_UP = 0.1  # of a one-cycle schedule
+LUCK = 2  # an earlier epoch must be more than this many validation questions ahead to be kept
+
+
+@dataclass(frozen=True)
+class Progress:
+    fraction: float  # of the whole run
+    loss: float  # of the last batch, per question
+    snapshot: Callable[[], Checkpoint]  # the model as it is now
+
+
+Watcher = Callable[[Progress], None]
+
+
+def _optimiser(network: nn.Module, recipe: Recipe) -> torch.optim.Optimizer:
+    weights, decay = network.parameters(), recipe.weight_decay
+    if recipe.optimiser == "sgd":
+        return torch.optim.SGD(weights, momentum=recipe.momentum, weight_decay=decay)
+    return torch.optim.AdamW(weights, betas=(recipe.momentum, 0.99), weight_decay=decay, fused=True)
+
+
+def _learning_rate(recipe: Recipe, fraction: float) -> float:
+    if recipe.schedule == "constant":
+        return recipe.learning_rate
+    falling = (1 + math.cos(math.pi * max(0, fraction - WARM_UP) / (1 - WARM_UP))) / 2
+    return recipe.learning_rate * min(fraction / WARM_UP, falling)
+
+
+class Run:
+    """One training run, ready to start. `train` is the usual way to use it."""
+
+    def __init__(self, data: DataSet, recipe: Recipe, team: Team, progress: bool) -> None:
+        self.data = data = data.with_validation(recipe.validation)
+        self.recipe, self.team, self.progress = recipe, team, progress and team.leads
+        self.syllabus, self.validation = Syllabus(data, recipe), data.part("val")
+        self.epochs = self.syllabus.epochs()
+        words, answers, boxed = self.syllabus.survey()
+        vocabulary, spec = Vocabulary(words), recipe.backbone_spec()
+        self.words = PretrainedWords(recipe, words) if recipe.word_vectors else None
+
+        stored = stored_backbone(recipe)
+        photos = [*self.syllabus.photos, *(example.photo for example in self.validation)]
+        self.features = (
+            Features.blank(photos, spec.channels)
+            if recipe.attention == "none"
+            else extract_features(
+                Backbone(spec, stored), photos, self.progress, team.share, team.wait
+            )
+        )
+        network = new_network(
+            recipe, len(vocabulary), len(answers), self.features, self.syllabus.photos
+        )
+        if self.words:
+            self.words.initialise(network.w_e, vocabulary)
+        self.network = network.to(best_device())
+        self.optimiser = _optimiser(network, recipe)
+        self.model = Checkpoint(
+            network,
+            vocabulary,
+            tuple(answers),
+            spec,
+            stored,
+            asdict(recipe),
+            guided=bool(recipe.guidance and boxed and network.layers),
+            trained_on=data.name,
+        )
+        objective = Objective(network, recipe, vocabulary, answers, self.features)
+        self.objective = team.joined(objective, has_unused_weights=not network.shape.looks)
+
+    def say(self, text: str) -> None:
+        if self.progress:
+            print(text, file=sys.stderr, flush=True)
+
+    def snapshot(self) -> Checkpoint:
+        network = deepcopy(self.network).cpu().eval().requires_grad_(False)
+        return replace(self.model, network=network)
+
+    def epoch(self, epoch: int, watch: Watcher | None = None) -> float:
+        """One pass over the training photos. Returns the mean loss."""
+        recipe, team, plan = self.recipe, self.team, self.syllabus.plan(epoch)
+        torch.manual_seed(hash((recipe.seed, epoch, team.rank)))
+        self.network.train()
+        total, name = 0.0, f"Epoch {epoch + 1}/{self.epochs}"
+        for step, batch in enumerate(tqdm(plan, name, leave=False, disable=not self.progress)):
+            visits = self.syllabus.filled(batch, epoch, step)
+            fraction = (epoch + (step + 1) / len(plan)) / self.epochs
+            for group in self.optimiser.param_groups:
+                group["lr"] = _learning_rate(recipe, fraction - 0.5 / len(plan) / self.epochs)
+            # A process with no photo of this batch still has to join in the averaging.
+            mine, questions = visits[team.share], sum(map(len, visits))
+            loss = self.objective(mine or visits) * (bool(mine) * team.size / questions)
+            self.optimiser.zero_grad()
+            loss.backward()
+            if recipe.clip:
+                nn.utils.clip_grad_norm_(self.network.parameters(), recipe.clip, foreach=True)
+            self.optimiser.step()
+            total += (value := loss.item())
+            if not math.isfinite(value):
+                raise InputError("The loss is no longer a number: lower the learning_rate.")
+            if watch:
+                watch(Progress(fraction, value, self.snapshot))
+        return total / len(plan)
+
+    def validate(self, state: RunState) -> str:
+        """Keep these weights if they are the best so far. Returns the scores in words."""
+        score, scores = merit(
+            predict(self.model, self.validation, self.features), self.model.guided
+        )
+        if score >= state.best_score - LUCK / max(1, len(self.validation)):
+            state.best_score, state.best_epoch = max(score, state.best_score), state.epochs_done
+            state.best = deepcopy(self.network.state_dict())
+        return scores
+
+    def finish(self, state: RunState) -> Checkpoint:
+        self.network.load_state_dict(state.best)
+        model = self.words.extend(self.snapshot()) if self.words else self.snapshot()
+        outcomes = predict(model, self.validation, self.features)
+        return replace(model, unsure_below=unsure_threshold(outcomes))
+
+
+def train(
+    data: DataSet,
+    recipe: Recipe,
+    out: str | os.PathLike[str],
+    progress: bool = True,
+    watch: Watcher | None = None,
+) -> Path:
+    """Train, and write the best epoch to `out`. The same call resumes a run that was killed.
+
+    `watch` is called after every batch; an exception from it stops the run. This sets torch's
+    seed, which belongs to the whole process.
+    """
+    out = Path(out)
+    require_writable(out)
+    torch.set_flush_denormal(True)  # they can slow a CPU fourfold
+    with team_on(best_device()) as team:
+        run = Run(data, recipe, team, progress)
+        fingerprint = run_fingerprint(run.data, recipe, run.features.fingerprint)
+        state = RunState(out.with_name(f"{out.name}.resume"), fingerprint)
+        if state.restore(run.network, run.optimiser):
+            run.say(f"Resuming after epoch {state.epochs_done}.")
+        elif state.path.exists():
+            run.say(f"{state.path.name} is from other data or settings, so this run starts anew.")
+        team.wait()
+        while state.epochs_done < run.epochs:
+            loss = run.epoch(state.epochs_done, watch)
+            state.epochs_done += 1
+            if team.leads:
+                scores = run.validate(state)
+                state.write(run.network, run.optimiser)
+                run.say(f"Epoch {state.epochs_done}/{run.epochs}: loss {loss:.3f}{scores}")
+        if team.leads:
+            write_checkpoint(run.finish(state), out)
+            state.path.unlink(missing_ok=True)
+            run.say(f"Wrote epoch {state.best_epoch} to {out}.")
+        team.wait()
+    return out

@@ -1,0 +1,75 @@
+"""The loss of one batch: the answers, and where the layers looked."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from san_core.data.batching import Visit, slots, tokens_of
+from san_core.data.example import Example
+from san_core.data.features import Features
+from san_core.data.text import UNKNOWN_ID, Vocabulary
+from san_core.model.network import SAN
+from san_core.training.guidance import boxes_by_layer, guidance_loss, guide
+from san_core.training.recipe import Recipe
+
+
+class Objective(nn.Module):
+    """A module, so that DistributedDataParallel can wrap it."""
+
+    def __init__(
+        self,
+        network: SAN,
+        recipe: Recipe,
+        vocabulary: Vocabulary,
+        answers: Sequence[str],
+        features: Features,
+    ) -> None:
+        super().__init__()
+        self.network, self.recipe = network, recipe
+        self.vocabulary, self.features = vocabulary, features
+        self.answer_ids = {answer: number for number, answer in enumerate(answers)}
+
+    def forward(self, visits: Sequence[Visit]) -> Tensor:
+        """The loss, summed over the batch's questions."""
+        recipe, shape, device = self.recipe, self.network.shape, self.network.w_i.weight.device
+        cells = self._kept_regions(len(visits))
+        features = self.features.of([visit[0].photo for visit in visits], cells).to(device)
+        kept = None if cells is None else torch.from_numpy(cells).to(device)
+        tokens = tokens_of(visits, self.vocabulary)
+        tokens[(torch.rand(tokens.shape) < recipe.word_dropout) & (tokens != 0)] = UNKNOWN_ID
+        trace = self.network(self.network.see(features, kept), tokens.to(device))
+
+        table = slots(visits)
+        targets = self._targets(table).to(device)
+        loss = F.cross_entropy(trace.logits.flatten(0, 1), targets, reduction="sum")
+        if recipe.guidance and self.network.layers:
+            steps = (slot.steps if slot else () for slot in table)
+            wanted = [boxes_by_layer(s, shape.looks, recipe.short_guidance) for s in steps]
+            seen = None if cells is None else cells.repeat(tokens.shape[1], axis=0)
+            for layer, look in enumerate(trace.looks):
+                where = guide(wanted, layer, shape.grid, seen)
+                loss = loss + recipe.guidance * guidance_loss(look.scores, where, recipe.spread)
+        return loss
+
+    def _kept_regions(self, photos: int) -> np.ndarray | None:
+        """Leaving regions out fights overfitting, and saves their share of the time."""
+        if not (self.recipe.region_dropout and self.network.shape.looks):
+            return None
+        regions = self.network.shape.grid**2
+        kept = max(1, round(regions * (1 - self.recipe.region_dropout)))
+        return torch.rand(photos, regions).topk(kept, sorted=False).indices.numpy()
+
+    def _targets(self, table: Sequence[Example | None]) -> Tensor:
+        """Each answer's share of the votes. A row of zeros, as for padding, adds no loss."""
+        targets = np.zeros((len(table), len(self.answer_ids)), np.float32)
+        for row, slot in zip(targets, table, strict=True):
+            votes = (slot.answers or (slot.answer,)) if slot else ()
+            for answer in votes:
+                if answer in self.answer_ids:
+                    row[self.answer_ids[answer]] += 1 / len(votes)
+        if smoothing := self.recipe.label_smoothing:
+            targets = (1 - smoothing) * targets + smoothing * targets.mean(axis=1, keepdims=True)
+        return torch.from_numpy(targets)

@@ -1,0 +1,166 @@
+"""Every setting of a training run. A recipe is a TOML file that changes some of them."""
+
+import difflib
+import math
+import os
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from san_core.data.readers import SPLITS
+from san_core.errors import InputError
+from san_core.model.architecture import Architecture
+from san_core.model.backbones import BackboneSpec, backbone_spec
+from san_core.resources import shipped
+
+CHOICES = {
+    "split": SPLITS,
+    "short_guidance": ("answer", "none"),
+    "optimiser": ("adamw", "sgd"),
+    "schedule": ("one-cycle", "constant"),
+}
+BELOW_ONE = ("validation", "momentum", "label_smoothing")
+POSITIVE = ("max_answers", "epochs", "batch_size", "questions_per_photo", "learning_rate")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The defaults suit a small CSV. docs/training.md explains each setting."""
+
+    # Data
+    split: str = "official"
+    validation: float = 0.1
+    max_answers: int = 1000
+    generate: bool = False
+    caption_tagger: str = ""
+
+    # Image
+    backbone: str = "dinov2-small"
+    image_size: int = 0
+    backbone_output: str = ""
+    backbone_from: str = ""
+    positions: bool = False
+
+    # Question
+    question: str = "cnn"
+    embedding: int = 128
+    embedding_scale: float = 0.5
+    word_vectors: str = ""
+    common_words: int = 0
+
+    # Attention
+    attention: str = "stacked"
+    layers: int = 2
+    width: int = 384
+    hidden: int = 128
+    classifier: int = 1024
+    attention_scale: float = 1.0
+
+    # Guidance
+    guidance: float = 0.7
+    spread: float = 0.5
+    short_guidance: str = "answer"
+
+    # Against overfitting
+    dropout: float = 0.3
+    feature_dropout: float = 0.0
+    region_dropout: float = 0.0
+    word_dropout: float = 0.02
+    label_smoothing: float = 0.0
+
+    # Optimiser
+    optimiser: str = "adamw"
+    schedule: str = "one-cycle"
+    learning_rate: float = 2e-3
+    momentum: float = 0.9
+    weight_decay: float = 0.05
+    clip: float = 5.0
+    batch_size: int = 128
+    questions_per_photo: int = 12
+    epochs: int = 12
+    min_steps: int = 300
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            _check(setting.name, getattr(self, setting.name), type(setting.default))
+        self.architecture(words=2, answers=1)  # checks the sizes before any slow work
+
+    def backbone_spec(self) -> BackboneSpec:
+        return backbone_spec(self.backbone, self.image_size, self.backbone_output)
+
+    def architecture(self, words: int, answers: int) -> Architecture:
+        spec = self.backbone_spec()
+        shared = {f.name: getattr(self, f.name) for f in fields(Architecture) if f.name in SETTINGS}
+        return Architecture(spec.channels, spec.grid, words, answers, **shared)
+
+    def changed(self, settings: Mapping[str, Any]) -> "Recipe":
+        for name in settings:
+            if name not in SETTINGS:
+                near = difflib.get_close_matches(name, SETTINGS, n=1)
+                hint = f"did you mean {near[0]}?" if near else f"choose from {', '.join(SETTINGS)}."
+                raise InputError(f"A recipe has no setting {name!r}: {hint}")
+        return replace(self, **settings)
+
+
+SETTINGS = {setting.name: type(setting.default) for setting in fields(Recipe)}
+
+
+def _check(name: str, value: Any, kind: type) -> None:
+    if type(value) is not kind and (type(value), kind) != (int, float):
+        wanted = {str: "text", bool: "true or false", int: "a whole number", float: "a number"}
+        raise InputError(f"{name} must be {wanted[kind]}, not {value!r}.")
+    if name in CHOICES and value not in CHOICES[name]:
+        raise InputError(f"{name} must be one of {', '.join(CHOICES[name])}, not {value!r}.")
+    if kind in (int, float):
+        below_one = name in BELOW_ONE or name.endswith("dropout")
+        if not 0 <= value < (1 if below_one else math.inf) or (name == "spread" and value > 1):
+            limit = "from 0 to below 1" if below_one or name == "spread" else "0 or more"
+            raise InputError(f"{name} must be {limit}, not {value!r}.")
+        if name in POSITIVE and not value:
+            raise InputError(f"{name} must be more than 0.")
+
+
+def shipped_recipes() -> list[str]:
+    return sorted(file.stem for file in shipped("checkpoints").glob("*.toml"))
+
+
+def _settings(source: str, folder: Path, seen: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """A recipe's settings, over those of the recipe that it names as its `base`."""
+    named = source in shipped_recipes()
+    path = shipped("checkpoints") / f"{source}.toml" if named else folder / source
+    try:
+        settings = tomllib.loads(path.read_text("utf-8-sig"))
+    except OSError as error:
+        raise InputError(
+            f"There is no recipe {source}: give a TOML file or one of "
+            f"{', '.join(shipped_recipes())}."
+        ) from error
+    except ValueError as error:
+        raise InputError(f"{path.name} is not valid TOML in UTF-8: {error}.") from error
+    if path.resolve() in seen:
+        raise InputError(f"{path.name} is its own base: remove `base` from it.")
+    base = str(settings.pop("base", ""))
+    return (_settings(base, path.parent, (*seen, path.resolve())) if base else {}) | settings
+
+
+def _assignment(text: str) -> tuple[str, Any]:
+    name, equals, value = (part.strip() for part in text.partition("="))
+    if not equals:
+        raise InputError(f"Write a setting as KEY=VALUE, such as layers=3, not {text!r}.")
+    name = name.replace("-", "_")
+    kind = SETTINGS.get(name, str)
+    try:
+        return name, {"true": True, "false": False}[value.lower()] if kind is bool else kind(value)
+    except (KeyError, ValueError):
+        return name, value  # refused, with what it should have been, by the recipe's own check
+
+
+def load_recipe(
+    source: str | os.PathLike[str] | None = None, assignments: Iterable[str] = ()
+) -> Recipe:
+    """A shipped recipe, a TOML file or the defaults, with KEY=VALUE changes on top."""
+    settings = _settings(os.fspath(source), Path()) if source else {}
+    return Recipe().changed(settings | dict(map(_assignment, assignments)))

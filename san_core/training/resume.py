@@ -1,0 +1,67 @@
+"""The state of a run after each epoch, in a file of its own, so that a killed run can go on."""
+
+import hashlib
+import json
+from collections import defaultdict
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+from torch import Tensor, nn
+from torch.optim import Optimizer
+
+from san_core.data.dataset import DataSet
+from san_core.training.recipe import Recipe
+from san_core.writing import write_atomically
+
+
+def run_fingerprint(data: DataSet, recipe: Recipe, photos: bytes = b"") -> str:
+    """Differs between any two runs that would learn differently. `photos` hashes the pixels."""
+    digest = hashlib.sha256(json.dumps(asdict(recipe)).encode() + photos)
+    for e in data.examples:
+        record = (e.photo.name, e.question, e.answer, e.answers, e.split, e.steps)
+        digest.update(repr(record).encode())
+    return digest.hexdigest()[:24]
+
+
+@dataclass
+class RunState:
+    path: Path
+    fingerprint: str
+    epochs_done: int = 0
+    best_score: float = -1.0
+    best_epoch: int = 0
+    best: dict[str, Tensor] = field(default_factory=dict)
+
+    def write(self, network: nn.Module, optimiser: Optimizer) -> None:
+        groups = {"now": network.state_dict(), "best": self.best}
+        groups |= {str(at): state for at, state in optimiser.state_dict()["state"].items()}
+        tensors = {
+            f"{group}/{name}": tensor.cpu().contiguous()
+            for group, members in groups.items()
+            for name, tensor in members.items()
+            if tensor is not None
+        }
+        place = json.dumps([self.epochs_done, self.best_score, self.best_epoch])
+        write_atomically(self.path, save(tensors, {"run": self.fingerprint, "place": place}))
+
+    def restore(self, network: nn.Module, optimiser: Optimizer) -> bool:
+        """Whether the file held this same run."""
+        groups: dict[str, dict[str, Tensor]] = defaultdict(dict)
+        try:
+            with safe_open(self.path, framework="pt") as file:
+                metadata = file.metadata() or {}
+                if metadata.get("run") != self.fingerprint:
+                    return False
+                for key in file.keys():  # noqa: SIM118
+                    group, name = key.split("/")
+                    groups[group][name] = file.get_tensor(key).clone()
+        except (OSError, SafetensorError):
+            return False
+        self.epochs_done, self.best_score, self.best_epoch = json.loads(metadata["place"])
+        self.best = groups.pop("best")
+        network.load_state_dict(groups.pop("now"))
+        moments = {int(at): state for at, state in groups.items()}
+        optimiser.load_state_dict(optimiser.state_dict() | {"state": moments})
+        return True

@@ -1,0 +1,76 @@
+"""What a run is taught, and in which order. It holds nothing of validation or test photos."""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from san_core.data.batching import Visit, by_photo, cut_visits, group_visits
+from san_core.data.dataset import DataSet
+from san_core.data.example import Example
+from san_core.data.text import tokenize
+from san_core.errors import InputError
+from san_core.training.generated import QuestionMaker
+from san_core.training.recipe import Recipe
+
+SMALLEST_BATCH = 16
+FEWEST_BATCHES = 8  # of an epoch, where the data is small
+SURVEYED_PHOTOS = 20_000
+
+Batch = list[tuple[Path, Visit]]
+
+
+class Syllabus:
+    def __init__(self, data: DataSet, recipe: Recipe) -> None:
+        self.recipe, self.examples = recipe, data.part("train")
+        if not self.examples:
+            raise InputError(f"{data.name} has no training rows: mark some with the split train.")
+        notes = {p: n for p, n in data.notes.items() if n.split == "train" and recipe.generate}
+        self.maker = QuestionMaker(notes, recipe.caption_tagger)
+        self.questions = {photo: [] for photo in notes} | by_photo(self.examples)
+
+    @property
+    def photos(self) -> list[Path]:
+        return list(self.questions)
+
+    def epochs(self) -> int:
+        """The recipe's, or more where the data is too small to give `min_steps` otherwise."""
+        return max(self.recipe.epochs, math.ceil(self.recipe.min_steps / len(self.plan(0))))
+
+    def plan(self, epoch: int) -> list[Batch]:
+        """The real questions of each batch. The same seed and epoch give the same plan."""
+        rng, most = random.Random(f"{self.recipe.seed}/{epoch}"), self.recipe.questions_per_photo
+        visits = [
+            (photo, visit)
+            for photo, asked in self.questions.items()
+            for visit in cut_visits(rng.sample(asked, len(asked)), most) or [[]]
+        ]
+        lengths = [most if photo in self.maker else len(visit) for photo, visit in visits]
+        size = min(self.recipe.batch_size, max(SMALLEST_BATCH, sum(lengths) // FEWEST_BATCHES))
+        return [[visits[at] for at in batch] for batch in group_visits(lengths, size, rng)]
+
+    def filled(self, batch: Batch, epoch: int, step: int) -> list[Visit]:
+        """The batch, with generated questions in the room that each photo has left."""
+        rng = random.Random(f"{self.recipe.seed}/{epoch}/{step}")
+        most = self.recipe.questions_per_photo
+        return [visit + self.maker.make(photo, most - len(visit), rng) for photo, visit in batch]
+
+    def survey(self) -> tuple[list[str], list[str], bool]:
+        """The words, the most frequent answers, and whether any question has boxes."""
+        words: Counter[str] = Counter()
+        answers: Counter[str] = Counter()
+        boxed = False
+        for example in self._sample():
+            words.update(tokenize(example.question))
+            answers[example.answer] += 1
+            boxed = boxed or any(example.steps)
+        del answers[""]  # a question that only teaches where to look
+        frequent = [answer for answer, _ in answers.most_common(self.recipe.max_answers)]
+        return [word for word, _ in words.most_common()], frequent, boxed
+
+    def _sample(self) -> Iterator[Example]:
+        yield from self.examples
+        rng = random.Random(0)
+        for photo in self.photos[:SURVEYED_PHOTOS]:
+            yield from self.maker.make(photo, self.recipe.questions_per_photo, rng)

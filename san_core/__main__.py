@@ -1,0 +1,3 @@
+from san_core.cli import main
+
+main()

@@ -1,0 +1,129 @@
+"""The `san` command. Each subcommand imports what it needs, so that `--help` is quick."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from san_core.errors import InputError
+
+app = typer.Typer(
+    help="Train Stacked Attention Networks, ask them about photos, and see where they look.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+MODEL = "A shipped model's name, or a checkpoint's path."
+Data = Annotated[Path, Argument(help="A data set's folder, or a CSV file.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+@app.command()
+def ask(
+    image: Annotated[Path, Argument(help="A photo.")],
+    question: Annotated[str, Argument(help="In English, within quotes.")],
+    model: Annotated[str, Option(help=MODEL)] = "photos",
+    as_json: AsJson = False,
+    out: Annotated[Path | None, Option(help="Save the figure as PNG, SVG or PDF.")] = None,
+    style: Annotated[str, Option(help="The figure's overlay: spotlight or heat.")] = "spotlight",
+) -> None:
+    """Answer a question about a photo."""
+    from san_core.predictor import load
+
+    result = load(model).ask(image, question)
+    if out:
+        if out.exists() and out.samefile(image):
+            raise InputError(f"{out} is the photo itself: save the figure under another name.")
+        result.save(out, style)
+    if as_json:
+        print(json.dumps(result.to_dict()))
+        return
+    print(result.answer + " (unsure)" * result.unsure)
+    for answer, probability in result.top:
+        print(f"  {probability:6.1%}  {answer}")
+    if result.unknown_words:
+        print(f"Words that the model does not know: {', '.join(result.unknown_words)}")
+
+
+@app.command()
+def train(
+    data: Data,
+    out: Annotated[Path, Option(help="The checkpoint to write.")],
+    recipe: Annotated[str | None, Option(help="A shipped recipe's name, or a TOML file.")] = None,
+    changes: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one setting.")
+    ] = None,
+) -> None:
+    """Train a model. The same command resumes a run that was stopped."""
+    from san_core.data.readers import read_data
+    from san_core.training import loop
+    from san_core.training.recipe import load_recipe
+
+    settings = load_recipe(recipe, changes or ())
+    loop.train(read_data(data, settings.split), settings, out)
+
+
+@app.command()
+def evaluate(
+    model: Annotated[str, Argument(help=MODEL)],
+    data: Data,
+    as_json: AsJson = False,
+    part: Annotated[
+        str | None, Option(help="train, val, test or all. By default test, if the data marks one.")
+    ] = None,
+    baseline: Annotated[
+        bool, Option(help="Score a question-only model too, trained once on the training part.")
+    ] = True,
+) -> None:
+    """Score a model, under the split that it was trained with."""
+    from san_core.checkpoint import read_checkpoint
+    from san_core.data.readers import read_data
+    from san_core.evaluation import scoring
+    from san_core.evaluation.printing import report_text
+    from san_core.training.baseline import question_only
+
+    checkpoint = read_checkpoint(model)
+    examples = read_data(data, checkpoint.recipe.get("split", "official"))
+    part, held_out = part or examples.default_part(), checkpoint.recipe.get("validation", 0.1)
+    examples = examples.with_validation(held_out)
+    # A baseline trained on the very rows that are scored would say nothing.
+    blind = question_only(examples, held_out) if baseline and part in ("val", "test") else None
+    report = {"model": Path(model).stem} | scoring.evaluate(checkpoint, examples, part, blind)
+    print(json.dumps(report, indent=1) if as_json else report_text(report))
+
+
+@app.command()
+def scenes(
+    out: Annotated[Path, Argument(help="The folder to write.")],
+    count: Annotated[int, Option(help="How many scenes.")] = 1000,
+    seed: Annotated[int, Option(help="The same seed gives the same scenes.")] = 0,
+) -> None:
+    """Write generated scenes, and their questions.csv."""
+    from san_core.scenes import write_scenes
+
+    print(f"Wrote {write_scenes(out, count, seed)}.")
+
+
+@app.command()
+def download(
+    name: Annotated[str, Argument(help="daquar, cocoqa, vqa, vqa-v1 or examples.")],
+    folder: Annotated[Path | None, Argument(help="Where to put it; examples needs none.")] = None,
+) -> None:
+    """Fetch a public data set. The same command resumes a download that was cut."""
+    from san_core.data import download as downloads
+
+    if folder is None and name in downloads.NAMES and name != "examples":
+        raise InputError(f"Say where to put it: san download {name} FOLDER.")
+    print(f"Ready in {downloads.download(name, folder or downloads.examples_folder())}.")
+
+
+def main() -> None:
+    try:
+        app(prog_name="san")
+    except InputError as error:
+        sys.exit(str(error))

@@ -1,0 +1,144 @@
+"""Asking a trained model about a photo."""
+
+import os
+from collections.abc import Hashable, Mapping, Sequence
+
+import torch
+from PIL import Image
+from torch import Tensor
+
+from san_core.checkpoint import Checkpoint, find_checkpoint, read_checkpoint
+from san_core.data.photos import PhotoSource, content_key, read_photo
+from san_core.data.text import question_words
+from san_core.errors import InputError
+from san_core.experiment import Boxes, Experiment
+from san_core.model.backbones import Backbone
+from san_core.model.network import Regions, Steering, Trace
+from san_core.recent import Recent
+from san_core.result import Ranking, Result
+
+TOP = 5
+
+# Shared by all models, so that twins with one backbone look at a photo once between them.
+_backbones: Recent[Backbone] = Recent(4)
+_photos: Recent[Image.Image] = Recent(40)  # up to 5 MB each
+_features: Recent[Tensor] = Recent(128)  # 0.3 MB each with the default backbone
+
+
+def backbone_of(checkpoint: Checkpoint) -> Backbone:
+    spec, weights = checkpoint.backbone, checkpoint.backbone_weights
+    if spec.stored:
+        return Backbone(spec, weights)
+    return _backbones.get((spec, os.environ.get("SAN_BACKBONES")), lambda: Backbone(spec))
+
+
+class Model:
+    """A network with its backbone. Any number of threads may use one at once."""
+
+    def __init__(self, checkpoint: Checkpoint, name: str) -> None:
+        self.checkpoint, self.name = checkpoint, name
+        self.network, self.answers = checkpoint.network, checkpoint.answers
+        self.backbone = backbone_of(checkpoint)
+        self._regions: Recent[Regions] = Recent(40)
+
+    def __repr__(self) -> str:
+        return f"<SAN model {self.name!r}>"
+
+    @property
+    def guided(self) -> bool:
+        return self.checkpoint.guided
+
+    @property
+    def layers(self) -> int:
+        return self.network.shape.looks
+
+    def ask(
+        self,
+        image: PhotoSource,
+        question: str,
+        *,
+        cover: Boxes = (),
+        block: Mapping[int, Boxes] | None = None,
+        force: Mapping[int, Boxes] | None = None,
+    ) -> Result:
+        """Answer a question about a path, a PIL image or a uint8 RGB array.
+
+        `cover` paints boxes grey before the backbone sees the photo. `block` keeps a layer's
+        attention out of boxes, and `force` spreads it evenly over them: `{1: [box]}`.
+        """
+        words = question_words(question)
+        unknown = [word for word in words if word not in self.checkpoint.vocabulary]
+        if len(unknown) == len(words):
+            raise InputError(
+                "The model knows none of these words: it reads English, so ask in plain English."
+            )
+        experiment, shape = Experiment.checked(cover, block, force), self.network.shape
+        steering = experiment.steering(shape)
+        photo, regions = self._see(image, experiment)
+        trace = self._run(regions, [words], steering)
+        probabilities = trace.logits[0, 0].softmax(dim=-1)
+        maps = torch.cat([torch.empty(0), *(look.p[0, 0] for look in trace.looks)])
+        top = self._ranking(probabilities)
+        return Result(
+            question=question,
+            top=top,
+            unknown_words=list(dict.fromkeys(unknown)),
+            unsure=top[0][1] < self.checkpoint.unsure_below,
+            model=self.name,
+            guided=self.guided,
+            parallel=shape.attention == "parallel",
+            experiment=experiment,
+            attention=maps.view(shape.looks, shape.grid, shape.grid).numpy(),
+            probabilities=probabilities.numpy(),
+            words=words,
+            photo=photo,
+            regions=regions,
+            trace=trace,
+        )
+
+    @torch.no_grad()
+    def probe(self, result: Result) -> list[Ranking]:
+        """The final classifier's answers from the question alone, then after each layer."""
+        v_q, seen = result.trace.queries[0], [look.seen for look in result.trace.looks]
+        logits = [self.network.answer(v_q, seen[:looks]) for looks in range(len(seen) + 1)]
+        return [self._ranking(row[0, 0].softmax(dim=-1)) for row in logits]
+
+    def word_effects(self, result: Result) -> list[tuple[str, float]]:
+        """For each word, how much probability the answer loses when that word is left out."""
+        words, best = result.words, int(result.probabilities.argmax())
+        shorter = [words[:at] + words[at + 1 :] for at in range(len(words))]
+        trace = self._run(result.regions, shorter, result.experiment.steering(self.network.shape))
+        without = trace.logits[0].softmax(dim=-1)[:, best].tolist()
+        return [(word, result.top[0][1] - left) for word, left in zip(words, without, strict=True)]
+
+    @torch.no_grad()
+    def _see(self, image: PhotoSource, experiment: Experiment) -> tuple[Image.Image, Regions]:
+        key: Hashable = content_key(image)
+        photo = _photos.get(key, lambda: read_photo(image))
+        if experiment.cover:
+            key, photo = (key, experiment.cover), experiment.covered(photo)
+
+        def regions() -> Regions:
+            features = _features.get((self.backbone.token, key), lambda: self.backbone([photo]))
+            return self.network.see(features.float())
+
+        return photo, self._regions.get(key, regions)
+
+    @torch.no_grad()
+    def _run(
+        self, regions: Regions, questions: Sequence[Sequence[str]], steering: Steering
+    ) -> Trace:
+        tokens = torch.from_numpy(self.checkpoint.vocabulary.encode(questions))
+        return self.network(regions, tokens[None], steering)
+
+    def _ranking(self, probabilities: Tensor) -> Ranking:
+        values, places = probabilities.topk(min(TOP, len(self.answers)))
+        return [
+            (self.answers[at], p) for at, p in zip(places.tolist(), values.tolist(), strict=True)
+        ]
+
+
+def load(model: str | os.PathLike[str] = "photos") -> Model:
+    """A shipped model by name, or a checkpoint by path."""
+    path = find_checkpoint(model)
+    return Model(read_checkpoint(path), path.stem)

@@ -1,0 +1,57 @@
+"""What a model said about one question, and all that it computed on the way."""
+
+import os
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PIL import Image
+
+from san_core.experiment import Experiment
+from san_core.model.network import Regions, Trace
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Ranking = list[tuple[str, float]]
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    question: str
+    top: Ranking  # (answer, probability), best first
+    unknown_words: list[str]
+    unsure: bool  # on validation data, answers this improbable were usually wrong
+    model: str
+    guided: bool  # the model was taught where to look; say so wherever its maps appear
+    parallel: bool  # the maps are glimpses taken at once, not layers in turn
+    experiment: Experiment
+    attention: np.ndarray = field(repr=False)  # (layers, rows, columns); each layer sums to 1
+    probabilities: np.ndarray = field(repr=False)  # of each of the model's answers
+    words: list[str] = field(repr=False)
+    photo: Image.Image = field(repr=False)  # upright, with any cover; shared, so copy to change it
+    regions: Regions = field(repr=False)
+    trace: Trace = field(repr=False)
+
+    @property
+    def answer(self) -> str:
+        return self.top[0][0]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON of `san ask` and of `/ask`."""
+        return {
+            "answer": self.answer,
+            "top": [list(entry) for entry in self.top],
+            "attention": self.attention.tolist(),
+            "unknown_words": self.unknown_words,
+            "unsure": self.unsure,
+            "guided": self.guided,
+        }
+
+    def figure(self, style: str = "spotlight") -> "Figure":
+        """The photo, then each layer, as a "spotlight" or a "heat" map."""
+        raise NotImplementedError
+
+    def save(self, path: str | os.PathLike[str], style: str = "spotlight") -> None:
+        """Write the figure as PNG, SVG or PDF, by the path's ending."""
+        raise NotImplementedError

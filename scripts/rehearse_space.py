@@ -1,0 +1,113 @@
+"""Run the page on this machine as a ZeroGPU Space would, and use it: `make rehearsal`."""
+
+import argparse
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event, Thread
+from typing import Any
+
+from gradio_client import Client, handle_file
+from huggingface_hub import hf_hub_download, metadata_load
+
+from scripts.upload_space import copy_space_files
+
+NEWEST_TORCH = "torch<2.12"  # that ZeroGPU admits
+PATIENCE_SECONDS = 600
+
+
+def install(space: Path, venv: Path, python: str, gradio: str) -> None:
+    uv = [sys.executable, "-m", "uv", "--quiet"]
+    subprocess.run([*uv, "venv", "--python", python, venv], check=True)
+    wanted = ["-r", str(space / "requirements.txt"), NEWEST_TORCH, f"gradio[oauth,mcp]=={gradio}"]
+    subprocess.run([*uv, "pip", "install", "--python", venv, *wanted], check=True)
+
+
+@contextmanager
+def stand_in_for_zerogpu(reported: Event) -> Iterator[str]:
+    """The `spaces` package reports here when the page is fit for ZeroGPU."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self) -> None:
+            if self.path == "/startup-report":
+                reported.set()
+            self.send_response(HTTPStatus.OK)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def connect(address: str, app: subprocess.Popen[bytes]) -> Client:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while app.poll() is None and time.monotonic() < deadline:
+        try:
+            return Client(address, token=False, analytics_enabled=False, verbose=False)
+        except Exception:  # what a closed port raises depends on the client's HTTP library
+            time.sleep(2)
+    sys.exit("The page did not start.")
+
+
+def rehearse(work: Path, python: str | None, port: int) -> None:
+    space, venv, home = work / "space", work / "venv", work / "home"
+    copy_space_files(space)
+    settings: Any = metadata_load(space / "README.md")
+    install(space, venv, python or settings["python_version"], settings["sdk_version"])
+    for repository, file, commit in map(str.split, settings["preload_from_hub"]):
+        hf_hub_download(repository, file, revision=commit, cache_dir=home / "hub")
+
+    reported = Event()
+    with stand_in_for_zerogpu(reported) as zerogpu:
+        variables = {
+            "PATH": f"{venv / 'bin'}{os.pathsep}{os.defpath}",
+            "HOME": str(home),
+            "HF_HOME": str(home),
+            "HF_HUB_OFFLINE": "1",  # so that only the preloaded files can be used
+            "SYSTEM": "spaces",
+            "SPACE_ID": "rehearsal/san-explorer",
+            "SPACES_ZERO_GPU": "true",
+            "SPACES_ZERO_DEVICE_API_URL": zerogpu,
+            "GRADIO_SSR_MODE": "true",
+            "GRADIO_SERVER_PORT": str(port),
+            "OMP_NUM_THREADS": "1",
+        }
+        app = subprocess.Popen(
+            [venv / "bin/python", settings["app_file"]], cwd=space, env=variables
+        )
+        try:
+            visit(connect(f"http://127.0.0.1:{port}", app), space)
+        finally:
+            app.terminate()
+            app.wait()
+    if not reported.is_set():
+        sys.exit("ZeroGPU would refuse the page: it has no function under spaces.GPU.")
+    report = "import platform, torch; print(platform.python_version(), 'with', torch.__version__)"
+    versions = subprocess.check_output([venv / "bin/python", "-c", report], text=True)
+    print(f"The rehearsal passed, on Python {versions.strip()}.")
+
+
+def visit(client: Client, space: Path) -> None:
+    photo = handle_file(space / "assets/examples/dog.jpg")
+    for model in sorted(file.stem for file in space.glob("checkpoints/*.safetensors")):
+        result = client.predict(photo, "What animal is this?", model, api_name="/ask")
+        print(f"{model}: {result['answer']}")
+    if client.predict(photo, "What animal is this?", "photos", api_name="/ask")["answer"] != "dog":
+        sys.exit("The photos model did not find the dog.")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--python", help="an interpreter, instead of the README's python_version")
+    parser.add_argument("--port", type=int, default=7860)
+    arguments = parser.parse_args()
+    with TemporaryDirectory() as work:
+        rehearse(Path(work), arguments.python, arguments.port)

@@ -1,0 +1,60 @@
+"""Create or update a Hugging Face Space from this checkout: `make space NAME=you/san-explorer`."""
+
+import argparse
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from huggingface_hub import HfApi, SpaceHardware, get_token
+from huggingface_hub.errors import HfHubHTTPError, HFValidationError
+
+ROOT = Path(__file__).parents[1]
+FOLDERS = ("demo", "san_core", "assets", "checkpoints", "docs")
+FILES = ("README.md", "LICENSE", "requirements.txt", "app.py")
+
+
+def copy_space_files(folder: Path, checkout: Path = ROOT) -> None:
+    """Only what git tracks, so that nobody publishes their own photos or models by accident."""
+    listing = subprocess.check_output(["git", "ls-files", "-z", *FILES, *FOLDERS], cwd=checkout)
+    for name in listing.decode().split("\0")[:-1]:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(checkout / name, folder / name)
+
+
+def upload(name: str, hub: HfApi, checkout: Path = ROOT) -> str:
+    """Returns the Space's address. A Space that exists keeps its hardware and visibility."""
+    with TemporaryDirectory() as folder:
+        copy_space_files(Path(folder), checkout)
+        space = hub.create_repo(
+            name,
+            repo_type="space",
+            space_sdk="gradio",
+            space_hardware=SpaceHardware.ZERO_A10G,
+            exist_ok=True,
+        )
+        hub.upload_folder(
+            repo_id=space.repo_id,
+            repo_type="space",
+            folder_path=folder,
+            delete_patterns=[f"{ours}/*" for ours in FOLDERS],
+            commit_message="Upload SAN Explorer",
+        )
+    return space.url
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="make space", description=__doc__)
+    parser.add_argument("name", metavar="NAME=you/san-explorer")
+    name = parser.parse_args().name
+    if not get_token():
+        sys.exit("Sign in to Hugging Face first: run .venv/bin/hf auth login, or set HF_TOKEN.")
+    try:
+        print(f"Uploaded. The Space is building at {upload(name, HfApi())}")
+    except (HfHubHTTPError, HFValidationError) as error:
+        sys.exit(f"Hugging Face refused the upload: {error}")
+
+
+if __name__ == "__main__":
+    main()

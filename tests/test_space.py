@@ -1,0 +1,63 @@
+"""The Space's settings, and its upload against a mock of the hub."""
+
+import re
+import subprocess
+from pathlib import Path
+from unittest.mock import create_autospec
+
+import pytest
+from huggingface_hub import HfApi, RepoUrl, metadata_load
+from packaging.requirements import Requirement
+
+from san_core.checkpoint import read_checkpoint
+from scripts import upload_space
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_the_front_matter_fits_spaces_and_the_requirements():
+    settings = metadata_load(ROOT / "README.md")
+    lines = (ROOT / "requirements.txt").read_text().splitlines()
+    ranges = {wanted.name: wanted.specifier for wanted in map(Requirement, lines)}
+    assert (settings["sdk"], settings["python_version"]) == ("gradio", "3.12")
+    assert settings["sdk_version"] in ranges["gradio"]
+    assert all(version in ranges["torch"] for version in ("2.8.0", "2.11.0"))
+    assert (ROOT / settings["app_file"]).is_file()
+    assert len(settings["short_description"]) <= 60
+    assert settings["preload_from_hub"] == [
+        f"facebook/dinov2-small model.safetensors {read_checkpoint('photos').backbone.revision}"
+    ]
+
+
+def test_only_tracked_files_of_the_product_are_uploaded(tmp_path):
+    product = {"README.md", "app.py", "demo/tabs/ask.py", "checkpoints/photos.safetensors"}
+    tracked, private = product | {"tests/test_a.py"}, {"checkpoints/mine.safetensors", ".env"}
+    for name in tracked | private:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(name)
+    subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
+    subprocess.run(["git", "add", *tracked], cwd=tmp_path, check=True)
+
+    sent = {}
+
+    def receive(folder_path, **_):
+        files = (file for file in Path(folder_path).rglob("*") if file.is_file())
+        sent.update({file.relative_to(folder_path).as_posix(): file.read_text() for file in files})
+
+    hub = create_autospec(HfApi, instance=True)
+    hub.create_repo.return_value = RepoUrl("https://huggingface.co/spaces/ada/san")
+    hub.upload_folder.side_effect = receive
+
+    assert upload_space.upload("san", hub, tmp_path) == "https://huggingface.co/spaces/ada/san"
+    assert sent == {name: name for name in product}
+    assert hub.create_repo.call_args.kwargs["space_hardware"] == "zero-a10g"
+    assert hub.upload_folder.call_args.kwargs["repo_id"] == "ada/san"
+
+
+def test_uploading_without_signing_in_says_how_to(monkeypatch):
+    monkeypatch.setattr(upload_space, "get_token", lambda: None)
+    monkeypatch.setattr(upload_space, "HfApi", create_autospec(HfApi))
+    monkeypatch.setattr("sys.argv", ["upload_space", "ada/san"])
+    with pytest.raises(SystemExit, match=re.escape("hf auth login")):
+        upload_space.main()
+    upload_space.HfApi.assert_not_called()

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,9 +10,10 @@ from PIL import Image
 
 from san_core.experiment import Experiment
 from san_core.model.network import Regions, Trace
+from san_core.writing import write_atomically
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from san_core.drawing.figure import AttentionFigure
 
 Ranking = list[tuple[str, float]]
 
@@ -37,6 +39,12 @@ class Result:
     def answer(self) -> str:
         return self.top[0][0]
 
+    @property
+    def titles(self) -> list[str]:
+        """What to call each map."""
+        kind = "Glimpse" if self.parallel else "Layer"
+        return [f"{kind} {number}" for number in range(1, len(self.attention) + 1)]
+
     def to_dict(self) -> dict[str, Any]:
         """The JSON of `san ask` and of `/ask`."""
         return {
@@ -48,10 +56,18 @@ class Result:
             "guided": self.guided,
         }
 
-    def figure(self, style: str = "spotlight") -> "Figure":
+    def figure(self, style: str = "spotlight") -> "AttentionFigure":
         """The photo, then each layer, as a "spotlight" or a "heat" map."""
-        raise NotImplementedError
+        from san_core.drawing.figure import draw_figure  # matplotlib is slow to import
+
+        return draw_figure(self, style)
 
     def save(self, path: str | os.PathLike[str], style: str = "spotlight") -> None:
         """Write the figure as PNG, SVG or PDF, by the path's ending."""
-        raise NotImplementedError
+        from san_core.drawing.figure import figure_file
+
+        path = Path(path)
+        write_atomically(path, figure_file(self.figure(style), path.suffix))
+
+    def _repr_png_(self) -> bytes:
+        return self.figure()._repr_png_()

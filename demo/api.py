@@ -1,0 +1,33 @@
+"""The one public endpoint: `/ask (image, question, model)` returns the JSON of `san ask`."""
+
+from typing import Any
+
+import gradio as gr
+
+from demo.catalogue import Catalogue
+from san_core.errors import InputError
+
+AT_ONCE = 4
+
+
+def bind_ask(catalogue: Catalogue) -> None:
+    """Call inside the Blocks."""
+
+    def ask(image: str | None, question: str, model: str) -> dict[str, Any]:
+        """Answer a question about a photo, with each layer's attention."""
+        try:
+            if not image:
+                raise InputError("Give a photo to ask about.")
+            return catalogue.model(model or catalogue.default).ask(image, question).to_dict()
+        except InputError as error:
+            raise gr.Error(str(error), print_exception=False) from error
+
+    # A File, since an Image would turn and convert the photo by its own rules before our loader.
+    inputs = [
+        gr.File(label="image", visible=False),
+        gr.Textbox(label="question", visible=False),
+        gr.Textbox(catalogue.default, label="model", visible=False),
+    ]
+    gr.Button(visible=False).click(
+        ask, inputs, gr.JSON(visible=False), api_name="ask", concurrency_limit=AT_ONCE
+    )

@@ -1,0 +1,65 @@
+"""Starts the page: `san-app`, or `python app.py`."""
+
+import sys
+from pathlib import Path
+from threading import Thread
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Option
+
+from san_core.errors import InputError
+
+if TYPE_CHECKING:
+    import gradio as gr
+
+    from demo.site import Site
+
+
+def launch(site: "Site", **settings: Any) -> "gr.Blocks":
+    """Serve the page. `settings` go to Gradio's `launch`."""
+    import torch
+
+    from demo.layout import THEME, build_page, head
+    from demo.routes import STATIC, page_routes
+    from demo.uploads import MAX_UPLOAD_BYTES
+
+    torch.set_num_threads(1)  # visitors are served side by side, a thread each
+    Thread(target=site.warm_up, daemon=True).start()
+    page = build_page(site)
+    page.launch(
+        theme=THEME,
+        head=head(),
+        favicon_path=STATIC / "shell/icon.svg",
+        footer_links=["api"],
+        app_kwargs={"routes": page_routes(site)},
+        max_file_size=MAX_UPLOAD_BYTES,
+        ssr_mode=False,
+        run_history=False,
+        enable_monitoring=False,
+        **settings,
+    )
+    return page
+
+
+def serve(
+    model: Annotated[
+        str | None, Option(metavar="FILE", help="A checkpoint to open the page with.")
+    ] = None,
+    data: Annotated[
+        Path | None, Option(help="A data set's folder or a CSV, to browse under Failures.")
+    ] = None,
+) -> None:
+    """Serve SAN Explorer on 127.0.0.1. GRADIO_SERVER_PORT and GRADIO_SERVER_NAME move it."""
+    from demo.site import Site
+
+    launch(Site(model, data))
+
+
+def main() -> None:
+    command = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    command.command()(serve)
+    try:
+        command()
+    except InputError as error:
+        sys.exit(str(error))

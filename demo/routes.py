@@ -1,0 +1,115 @@
+"""What the page's JavaScript calls, under /page. Plain requests, since a queue costs time.
+
+These routes are the page's own and may change. Other programs use `/ask`: see api.py.
+"""
+
+import io
+from collections.abc import AsyncIterator
+from dataclasses import asdict
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+
+from demo import prose
+from demo.site import Case, Site, TheSite
+from demo.tabs import PARTS
+from demo.uploads import MAX_UPLOAD_BYTES
+from san_core.data.photos import read_photo
+from san_core.drawing.scale import STYLES, ticks
+from san_core.errors import InputError
+from san_core.model.backbones import MAX_GRID
+
+STATIC = Path(__file__).parent / "static"
+MAX_WAITING = 400  # requests at once; a class that opens the page together makes about 200
+
+router = APIRouter()
+
+
+@router.get("/start")
+def start(site: TheSite) -> JSONResponse:
+    """All that the page needs before its first question."""
+    return JSONResponse(
+        {
+            "opening": asdict(site.catalogue.opening()),
+            "models": [entry.describe() for entry in site.catalogue.public.values()],
+            "examples": [{"ref": photo.ref, "alt": photo.alt} for photo in site.album.examples()],
+            "data": site.data and site.data.name,
+            "styles": {style: table.ravel().tolist() for style, table in STYLES.items()},
+            "ticks": {grid: ticks(grid**2) for grid in range(1, MAX_GRID + 1)},
+            "maxUpload": MAX_UPLOAD_BYTES,
+        }
+    )
+
+
+@router.post("/answer")
+def answer(site: TheSite, case: Case) -> JSONResponse:
+    return JSONResponse(site.view(case, site.ask(case)))
+
+
+@router.get("/about")
+def about(site: TheSite, ref: str) -> dict[str, Any]:
+    photo = site.album.photo(ref)
+    return {
+        "alt": photo.alt,
+        "credit": photo.credit,
+        "questions": photo.questions,
+        "scene": photo.scene and photo.scene.to_dict(),
+    }
+
+
+@router.get("/photo")
+def photo(site: TheSite, ref: str, size: Annotated[int, Query(ge=16, le=1024)] = 1024) -> Response:
+    found, file = site.album.photo(ref), io.BytesIO()
+    picture, kind = read_photo(found.source), "png" if found.scene else "jpeg"
+    picture.thumbnail((size, size))
+    picture.save(file, kind, quality=90)
+    # data:3 is another photo once the server is started on other data.
+    caching = "no-cache" if ref.startswith("data:") else "private, max-age=3600"
+    return Response(file.getvalue(), headers={"Cache-Control": caching}, media_type=f"image/{kind}")
+
+
+@router.post("/upload")
+async def upload(site: TheSite, name: str, request: Request) -> dict[str, str]:
+    key = await run_in_threadpool(site.album.uploads.add, name, await request.body())
+    return {"ref": f"upload:{key}"}
+
+
+@router.get("/prose")
+def lesson(name: str) -> dict[str, str]:
+    return prose.sections(name)
+
+
+async def _admit(request: Request) -> AsyncIterator[None]:
+    if request.app.state.waiting >= MAX_WAITING:
+        raise HTTPException(503, "The server is busy: try again in a moment.")
+    request.app.state.waiting += 1
+    try:
+        yield
+    finally:
+        request.app.state.waiting -= 1
+
+
+async def _refuse(request: Request, error: Exception) -> JSONResponse:
+    sentence = str(error) if isinstance(error, InputError) else "The page sent a malformed request."
+    return JSONResponse({"detail": sentence.encode(errors="replace").decode()}, 400)
+
+
+def page_routes(site: Site) -> list[Mount]:
+    app = FastAPI(openapi_url=None, dependencies=[Depends(_admit)])
+    app.state.site, app.state.waiting = site, 0
+    app.add_exception_handler(InputError, _refuse)
+    app.add_exception_handler(RequestValidationError, _refuse)
+    app.include_router(router)
+    for name in PARTS:
+        app.include_router(import_module(f"demo.tabs.{name}").router, prefix=f"/{name}")
+    return [
+        Mount("/page/static", StaticFiles(directory=STATIC)),
+        Mount("/page", app, max_body_size=MAX_UPLOAD_BYTES),
+    ]

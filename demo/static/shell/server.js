@@ -1,0 +1,54 @@
+// Calls to Python. A refusal arrives as an Error whose message is a sentence for the visitor.
+
+const PAGE = new URL("../../", import.meta.url);
+
+export const url = (route, query = {}) =>
+  Object.assign(new URL(route, PAGE), { search: new URLSearchParams(query) }).href;
+
+async function send(address, options) {
+  const response = await fetch(address, options).catch(() => {
+    throw new Error("The server cannot be reached: check that it is still running.");
+  });
+  if (response.ok) return response;
+  const refusal = await response.json().catch(() => ({}));
+  throw new Error(refusal.detail ?? "The server could not do that: try again.");
+}
+
+const asJson = (body) => ({
+  method: "POST",
+  headers: { "Content-Type": "application/json" },
+  body: JSON.stringify(body),
+});
+
+export const get = async (route, query) => (await send(url(route, query))).json();
+export const post = async (route, body = {}) => (await send(url(route), asJson(body))).json();
+export const staticText = async (path) => (await send(url(`static/${path}`))).text();
+
+/** The sections of assets/lessons/NAME.md as HTML, by heading. */
+export const prose = (name) => get("prose", { name });
+
+export async function upload(file) {
+  const response = await send(url("upload", { name: file.name }), { method: "POST", body: file });
+  return (await response.json()).ref;
+}
+
+export function save(blob, name) {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export const download = async (route, body, name) =>
+  save(await (await send(url(route), asJson(body))).blob(), name);
+
+/** Makes `run(promise, done, failed)`, which ignores every promise but the last it was given. */
+export function latest() {
+  let newest;
+  return (promise, done, failed) => {
+    newest = promise;
+    return promise.then(
+      (value) => promise === newest && done(value),
+      (error) => promise === newest && failed(error),
+    );
+  };
+}

@@ -1,0 +1,65 @@
+// What the visitor is looking at now. Every tab reads it, and any may change it.
+
+import { get } from "./server.js";
+
+/** { opening, models, examples, data, styles, ticks, maxUpload }: see `start` in routes.py. */
+export const site = await get("start");
+
+export const NO_EXPERIMENT = Object.freeze({ cover: [], block: {}, force: {} });
+
+export const state = {
+  photo: "", // a reference: see album.py
+  question: "",
+  model: site.opening.model,
+  experiment: NO_EXPERIMENT,
+  answer: null, // the reply that Ask is showing
+  models: site.models,
+  style: "spotlight",
+  tab: "ask",
+  marks: {}, // further marks on Ask's panels, by panel: 0 is the photo
+};
+
+export const CASE = ["photo", "question", "model", "experiment"];
+export const currentCase = () => Object.fromEntries(CASE.map((key) => [key, state[key]]));
+export const modelNamed = (name) => state.models.find((model) => model.name === name);
+
+const listeners = new Set();
+
+export function update(changes) {
+  const changed = Object.keys(changes).filter((key) => changes[key] !== state[key]);
+  Object.assign(state, changes);
+  for (const { keys, listener } of [...listeners]) {
+    if (keys.some((key) => changed.includes(key))) listener(state);
+  }
+}
+
+export function subscribe(keys, listener) {
+  const entry = { keys, listener };
+  listeners.add(entry);
+  return () => listeners.delete(entry);
+}
+
+/** Runs `listener` now and after each change, but waits while `tab` is out of sight. */
+export function follow(tab, keys, listener) {
+  let stale = true;
+  const run = () => {
+    if (!stale || state.tab !== tab) return;
+    stale = false;
+    listener(state);
+  };
+  subscribe(keys, () => {
+    stale = true;
+    run();
+  });
+  subscribe(["tab"], run);
+  run();
+}
+
+/** Offers the visitor's own model in every tab, in place of their last one. */
+export function addModel(model) {
+  const replaced = modelNamed(state.model).family === "yours";
+  update({
+    models: [...site.models, model],
+    ...(replaced && { model: model.name, experiment: NO_EXPERIMENT }),
+  });
+}

@@ -1,0 +1,45 @@
+// Small controls and labels that several tabs use.
+
+import { h, percent } from "./dom.js";
+
+/** A row of choices, one of them on. `options` are [value, label] pairs. */
+export function switcher(label, options, chosen, choose) {
+  const press = (pressed, value) => {
+    for (const button of buttons) button.setAttribute("aria-pressed", button === pressed);
+    choose(value);
+  };
+  const buttons = options.map(([value, text]) =>
+    h(
+      "button",
+      {
+        type: "button",
+        "data-value": String(value),
+        "aria-pressed": value === chosen,
+        onclick: (event) => press(event.currentTarget, value),
+      },
+      text,
+    ),
+  );
+  return h("div", { class: "switch", role: "group", "aria-label": label }, buttons);
+}
+
+/** Goes wherever a model's maps do, so that taught maps are never taken for discovered ones. */
+export const guidedBadge = (guided) =>
+  h("span", { class: `badge ${guided ? "taught" : ""}` }, guided ? "taught where to look" : "answers only");
+
+/** A tick or a cross, or nothing where `right` is null. */
+export function verdict(right) {
+  if (right == null) return null;
+  const word = right ? "right" : "wrong";
+  return h("span", { class: `verdict ${word}`, role: "img", "aria-label": word }, right ? "✓" : "✗");
+}
+
+/** [[answer, probability], ...] as bars. */
+export const bars = (top) =>
+  h(
+    "ol",
+    { class: "bars" },
+    top.map(([answer, probability]) =>
+      h("li", { style: `--share: ${probability}` }, h("span", {}, answer), h("i"), h("span", {}, percent(probability))),
+    ),
+  );

@@ -1,0 +1,5 @@
+"""The routes of this tab."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,1 @@
+"""Attention maps as pictures: the scale, overlays (OpenCV) and figures (matplotlib)."""

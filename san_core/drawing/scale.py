@@ -1,0 +1,44 @@
+"""The one scale of every map, and the colours along it. The page's canvas reads the same tables.
+
+The scale is fixed, never fitted to a map: a weight has one colour in every layer, question and
+model, so a flat map looks flat. It is logarithmic, so that a layer spread over a large object
+stays visible beside one that has settled on a single region.
+"""
+
+import cv2
+import numpy as np
+
+from san_core.errors import InputError
+
+_STEPS = np.linspace(0, 1, 256)
+_INFERNO = cv2.applyColorMap(np.arange(256, dtype=np.uint8)[None], cv2.COLORMAP_INFERNO)[0, :, ::-1]
+
+
+def _table(colours: np.ndarray, opacity: dict[float, float]) -> np.ndarray:
+    alpha = np.interp(_STEPS, list(opacity), list(opacity.values()))
+    return np.column_stack([colours, (255 * alpha).round()]).astype(np.uint8)
+
+
+# What is laid over the photo at each of 256 levels, as RGBA. Neither ever hides the photo.
+STYLES = {
+    "spotlight": _table(np.zeros((256, 3)), {0: 0.72, 0.13: 0.62, 0.3: 0.28, 0.5: 0.08, 0.8: 0}),
+    "heat": _table(_INFERNO, {0: 0.45, 0.15: 0.45, 0.45: 0.7, 1: 0.8}),
+}
+
+
+def colour_table(style: str) -> np.ndarray:
+    if style not in STYLES:
+        raise InputError(f"The style must be {' or '.join(STYLES)}, not {style!r}.")
+    return STYLES[style]
+
+
+def level(weight: np.ndarray | float, regions: int) -> np.ndarray:
+    """Where a region's weight lies on the scale: 0 for none of the attention, 1 for all of it."""
+    return np.log1p(np.multiply(weight, regions)) / np.log1p(regions)
+
+
+def ticks(regions: int) -> list[tuple[float, str]]:
+    """The legend's marks, as (level, label). "even" is every region's share of a flat map."""
+    marks = {0: "0", 1 / regions: "even"}
+    marks |= {share: f"{share:.0%}" for share in (0.05, 0.25, 1) if share * regions > 2.5}
+    return [(float(level(share, regions)), label) for share, label in marks.items()]

@@ -1,0 +1,163 @@
+"""The charts of the Results tab, from the reports that `san evaluate --json` printed."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from san_core.evaluation.rates import Rate
+
+Reports = Mapping[str, Mapping[str, Any]]  # by model
+Columns = Mapping[str, Sequence[str]]  # each heading's keys, from a report down to its rate
+
+BASELINES = {"question_only": "Question only, no picture", "centre": "Always the centre"}
+POINTING = {
+    "First look on the named object": ("pointing", "entity"),
+    "Last look on the answer": ("pointing", "answer"),
+    "Both": ("pointing", "both"),
+}
+COVERED = {
+    "Most attended cells covered": ("faithfulness", "drop", "attended"),
+    "The same patch, moved": ("faithfulness", "drop", "moved"),
+    "As many random cells": ("faithfulness", "drop", "random"),
+}
+DAQUAR = {"Accuracy": ("accuracy",), "WUPS@0.9": ("wups", "0.9"), "WUPS@0.0": ("wups", "0.0")}
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    rates: Sequence[Rate | None]
+    kind: str = "model"  # or "baseline"
+    note: str = ""
+    paper: Sequence[float] | None = None
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str  # of its section in results.md
+    columns: Sequence[str]
+    rows: Sequence[Row]
+    unit: str = "%"
+    folded: Mapping[str, "Chart"] = field(default_factory=dict)
+
+
+def read_charts(folder: Path) -> list[Chart]:
+    """Every chart for which `folder` holds figures."""
+    files = sorted(folder.glob("*.json"), key=lambda file: file.stem)
+    reports = {file.stem: json.loads(file.read_bytes()) for file in files}
+    photos, scenes, daquar = (
+        {name: report for name, report in reports.items() if name.split("-")[0] == family}
+        for family in ("photos", "scenes", "daquar")
+    )
+    accuracy = {f"{s}, exact match": ("by_source", s) for s in _groups(photos, "by_source")}
+    hops = {f"{n} hop{'s' * (n != '1')}": ("by_hops", n) for n in _groups(scenes, "by_hops")}
+    found = [
+        _chart("pointing", photos, POINTING),
+        _chart(
+            "photos",
+            photos,
+            accuracy | {"VQA, official accuracy": ("vqa_accuracy",)},
+            folded={"By type of question": _by_type(photos)},
+        ),
+        _chart(
+            "scenes",
+            scenes,
+            hops,
+            folded={
+                "By type of question": _by_type(scenes),
+                "Where they look": _chart("", scenes, POINTING),
+            },
+        ),
+        _daquar(daquar, folder / "tables" / "daquar.json"),
+        _faithfulness(reports),
+    ]
+    return [chart for chart in found if chart.rows]
+
+
+def _groups(reports: Reports, key: str) -> list[str]:
+    return sorted({group for report in reports.values() for group in report.get(key, ())})
+
+
+def _rate(report: Mapping[str, Any], keys: Sequence[str]) -> Any:
+    for key in keys:
+        report = report.get(key) or {}
+    return report or None
+
+
+def _training(report: Mapping[str, Any]) -> str:
+    return "taught where to look" if report["guided"] else "answers only"
+
+
+def _chart(
+    name: str, reports: Reports, columns: Columns, folded: Mapping[str, Chart] | None = None
+) -> Chart:
+    """A row for each model that has any of these figures, then the baselines they carry."""
+    columns = {h: k for h, k in columns.items() if any(_rate(r, k) for r in reports.values())}
+    rows = [
+        Row(model, [_rate(report, keys) for keys in columns.values()], note=_training(report))
+        for model, report in reports.items()
+    ]
+    rows = [row for row in rows if any(row.rates)]
+    shown = {title: chart for title, chart in (folded or {}).items() if chart.rows}
+    return Chart(name, list(columns), [*rows, *_baselines(rows)], folded=shown)
+
+
+def _baselines(rows: Sequence[Row]) -> Iterator[Row]:
+    """A family's models share their test questions, so the first to carry a baseline gives it."""
+    for key, name in BASELINES.items():
+        carried = ([rate and rate.get(key) for rate in row.rates] for row in rows)
+        if rates := next(filter(any, carried), None):
+            yield Row(name, rates, "baseline")
+
+
+def _by_type(reports: Reports) -> Chart:
+    """Turned on its side, as there are more types than fit across a page."""
+    types = _groups(reports, "by_type")
+    wide = _chart("", reports, {kind: ("by_type", kind) for kind in types})
+    rows = [Row(kind, [row.rates[at] for row in wide.rows]) for at, kind in enumerate(types)]
+    return Chart("", [row.name for row in wide.rows], rows)
+
+
+def _daquar(shipped: Reports, table: Path) -> Chart:
+    ours = _chart("daquar", shipped, DAQUAR)
+    if not table.exists():
+        return ours
+    first, *others = json.loads(table.read_bytes())["tables"]
+    rows = _table_rows(first)
+    in_paper = [row for row in rows if row.paper or row.kind == "baseline"]
+    changes = [row for row in rows if row not in in_paper or row.name == first["reference"]]
+    folded = {f"One change to {first['reference']}": Chart("", list(DAQUAR), changes)}
+    folded |= {other["data"]: Chart("", list(DAQUAR), _table_rows(other)) for other in others}
+    if ours.rows:
+        folded["The shipped model"] = ours
+    return Chart("daquar", list(DAQUAR), in_paper, folded=folded)
+
+
+def _table_rows(table: Mapping[str, Any]) -> list[Row]:
+    def row(entry: Mapping[str, Any]) -> Row:
+        note = "the reference"
+        if difference := entry["difference"]:
+            noise = "within noise" if entry["within_noise"] else "beyond noise"
+            note = f"{difference['percent']:+.1f} points, {noise}"
+        baseline = entry["name"].lower().startswith(("question only", "uniform"))
+        rates = [_rate(entry, keys) for keys in DAQUAR.values()]
+        return Row(entry["name"], rates, "baseline" if baseline else "model", note, entry["paper"])
+
+    return [row(entry) for entry in table["rows"]]
+
+
+def _faithfulness(reports: Reports) -> Chart:
+    measured = {m: report["faithfulness"] for m, report in reports.items() if "faithfulness" in report}
+    drops, randomised = [], []
+    for model, found in measured.items():
+        beats = all(difference["low"] > 0 for difference in found["beyond"].values())
+        verdict = "beats both controls" if beats else "does not clearly beat both controls"
+        note = f"{found['cells']} of {found['of']} cells; {verdict}"
+        drops.append(Row(model, [_rate(reports[model], k) for k in COVERED.values()], note=note))
+        for layer, same in enumerate(found["randomised"], start=1):
+            note = f"rank correlation {same['correlation']:.2f}"
+            randomised.append(Row(f"{model}, layer {layer}", [same["same_peak"]], note=note))
+    folded = {"With random attention weights": Chart("", ["Same strongest cell"], randomised)}
+    return Chart("faithfulness", list(COVERED), drops, unit=" points", folded=folded)

@@ -1,0 +1,72 @@
+"""A network small enough to work out on paper, run by the real attention layer.
+
+It answers "Which other thing has the colour of the round one?" Its weights are chosen, not learnt:
+h = tanh(2 (v + u) - 3) is positive only where the region and the query both have a feature.
+"""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from san_core.errors import InputError
+from san_core.model.attention import AttentionLayer, attend
+
+REGIONS = ("A", "B", "C", "D")
+DIMENSIONS = ("round", "red", "blue")
+GAIN, BIAS = 2.0, -3.0
+W_P = ((2.0, 2.0, 2.0), (-6.0, 2.0, 2.0))  # layer 2 counts "round" against a region
+
+
+@dataclass(frozen=True)
+class ToyLook:
+    query: list[float]
+    h: list[list[float]]  # (regions, dimensions)
+    scores: list[float]
+    p: list[float]
+    seen: list[float]
+    refined: list[float]
+
+
+def _layer(w_p: tuple[float, ...]) -> AttentionLayer:
+    size = len(DIMENSIONS)
+    with torch.device("meta"):
+        layer = AttentionLayer(size, size)
+    weights = {
+        "w_ia.weight": GAIN * torch.eye(size),
+        "w_qa.weight": GAIN * torch.eye(size),
+        "w_qa.bias": torch.full((size,), BIAS),
+        "w_p.weight": torch.tensor([w_p]),
+    }
+    layer.load_state_dict(weights, assign=True)
+    return layer
+
+
+LAYERS = tuple(_layer(w_p) for w_p in W_P)
+
+
+@torch.no_grad()
+def run_toy(rows: object) -> list[ToyLook]:
+    """Both layers' working, from the four regions' vectors and then the query's."""
+    numbers = _checked(rows)
+    v, u = numbers[None, :-1], numbers[None, -1:]  # one photo, one question
+    looks = []
+    for layer in LAYERS:
+        keys = layer.w_ia(v)
+        look = attend(layer(keys, u), v)
+        h = torch.tanh(keys + layer.w_qa(u))  # the layer keeps this to itself
+        vectors = (row[0, 0].tolist() for row in (*look, look.seen + u))
+        looks.append(ToyLook(u[0, 0].tolist(), h[0].tolist(), *vectors))
+        u = look.seen + u
+    return looks
+
+
+def _checked(rows: object) -> Tensor:
+    try:
+        numbers = torch.tensor(rows, dtype=torch.float32)
+    except (TypeError, ValueError, RuntimeError, OverflowError):
+        numbers = torch.empty(0)
+    in_range = ((numbers >= 0) & (numbers <= 1)).all()
+    if numbers.shape != (len(REGIONS) + 1, len(DIMENSIONS)) or not in_range:
+        raise InputError("Give every box a number from 0 to 1.")
+    return numbers

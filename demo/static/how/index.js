@@ -1,0 +1,68 @@
+// How it works: the current photo and question, followed through the network.
+
+import { fill, h } from "../shell/dom.js";
+import { loadPhoto } from "../shell/panel.js";
+import { latest, post } from "../shell/server.js";
+import { CASE, currentCase, follow, modelNamed, NO_EXPERIMENT, state, update } from "../shell/state.js";
+import { showTab } from "../shell/tabs.js";
+import { guidedBadge } from "../shell/widgets.js";
+import { diagram } from "./diagram.js";
+import { folds } from "./folds.js";
+
+const PAUSE_MS = 300;
+
+/** The question and the model, which may be changed here as well as in Ask. */
+function caseBar(badges) {
+  let typing;
+  const type = () => {
+    clearTimeout(typing);
+    typing = setTimeout(() => {
+      typing = null;
+      update({ question: question.value });
+    }, PAUSE_MS);
+  };
+  const question = h("input", { class: "field", type: "text", "aria-label": "Question", oninput: type });
+  const onchange = () => update({ model: model.value, experiment: NO_EXPERIMENT });
+  const model = h("select", { class: "field", "aria-label": "Model", onchange });
+  follow("how", ["question", "model", "models"], () => {
+    if (!typing && question.value !== state.question) question.value = state.question;
+    const offered = state.models.filter(({ world }) => world === modelNamed(state.model).world);
+    fill(model, offered.map(({ name, label }) => h("option", { value: name, selected: name === state.model }, label)));
+  });
+  const change = h("button", { type: "button", class: "button", onclick: () => showTab("ask") }, "Change the picture");
+  return h("div", { class: "row-of case" }, question, model, badges, change);
+}
+
+/** A link such as (#toy) in the lesson opens that fold. */
+function openFold(event) {
+  const name = event.target.closest("a[href^='#']")?.hash.slice(1);
+  if (!name) return;
+  event.preventDefault();
+  const fold = event.currentTarget.querySelector(`details[data-part=${name}]`);
+  fold.open = true;
+  fold.querySelector("summary").focus({ preventScroll: true });
+  fold.scrollIntoView({ behavior: "smooth" });
+}
+
+export function mount(root) {
+  const [walk, newest] = [diagram(), latest()];
+  const [badges, problem] = [h("span", { class: "row-of" }), h("p", { class: "problem", role: "alert" })];
+  fill(root, caseBar(badges), problem, walk.element, folds());
+  root.addEventListener("click", openFold);
+
+  function settle(message) {
+    fill(problem, message);
+    walk.element.classList.toggle("stale", Boolean(message));
+  }
+
+  follow("how", [...CASE, "style"], () => {
+    const asked = currentCase();
+    if (!asked.photo) return; // Ask has yet to choose its opening example
+    const show = ([reply]) => {
+      settle(null);
+      fill(badges, guidedBadge(reply.guided), reply.steered && h("span", { class: "badge warn" }, reply.steered));
+      walk.show({ ...asked, ...reply });
+    };
+    newest(Promise.all([post("how/steps", asked), loadPhoto(asked.photo)]), show, (error) => settle(error.message));
+  });
+}

@@ -1,0 +1,139 @@
+// One picture for each step, made of the numbers that demo/lesson/steps.py sends.
+
+import { fill, h, percent } from "../shell/dom.js";
+import { legend } from "../shell/panel.js";
+import { bars, verdict } from "../shell/widgets.js";
+import { bar, boxOf, crop, gridLines, largest, panelOf, scoreCells, strip, stripKey } from "./marks.js";
+import { readingPicture, word } from "./reading.js";
+import { number, symbol } from "./text.js";
+
+const LISTED = 4; // regions that get a row of their own
+
+const beside = (...parts) => h("div", { class: "beside" }, parts);
+const stack = (...parts) => h("div", { class: "stack" }, parts);
+const heads = (...names) => h("tr", {}, names.map((name) => h("th", { scope: "col" }, name)));
+const cells = (...parts) => h("tr", {}, parts.map((part) => h("td", {}, part)));
+
+/** The regions, from the highest of `values` down. */
+function ranked(values) {
+  const flat = values.flat();
+  return [...flat.keys()].sort((a, b) => flat[b] - flat[a]);
+}
+
+const numbered = (regions, grid) =>
+  regions.map((region, at) => ({ box: boxOf(region, grid), label: String(at + 1), kind: "listed" }));
+
+const listed = (run, region, at) => h("span", { class: "listed" }, at + 1, crop(run, region));
+
+export function regions(run) {
+  const { grid, regions: count, width } = run.sizes;
+  const panel = panelOf(run, { picture: gridLines(grid) });
+  const detail = h("div", { class: "stack region" });
+  const slider = h("input", { type: "range", min: 1, max: count, "aria-label": "Region", oninput: () => choose(slider.value - 1) });
+  function choose(region) {
+    slider.value = region + 1;
+    panel.show({ ...panel.wanted, marks: [{ box: boxOf(region, grid), kind: "guess" }] });
+    const vector = run.regions[region];
+    const first = `${vector.slice(0, 4).map((value) => number(value)).join(",  ")}, …`;
+    fill(detail, h("b", {}, `Region ${region + 1} of ${count}`), crop(run, region), "↓", strip(vector), h("code", {}, first));
+  }
+  panel.element.addEventListener("pick", ({ detail: { x, y } }) => {
+    const [column, row] = [x, y].map((at) => Math.min(grid - 1, Math.floor(at * grid)));
+    choose(row * grid + column);
+  });
+  choose(ranked(run.attention[0])[0]);
+  const hint = h("label", { class: "key" }, "Click a region, or slide", slider);
+  return beside(panel.element, stack(detail, hint, stripKey(run.regions[0], width)));
+}
+
+export function words(run) {
+  const limit = largest(run.embeddings);
+  const rows = run.words.map((text, at) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, word(text, run.unknown_words)),
+      h("td", { class: "wide" }, strip(run.embeddings[at], limit)),
+      h("td", { class: "soft near" }, run.neighbours[at].join(", ")),
+    ),
+  );
+  const table = h("table", { class: "words" }, heads("Word", "Its row of the table", "Nearest rows"), rows);
+  return stack(h("div", { class: "scrolls", tabindex: 0 }, table), stripKey(run.embeddings[0], run.sizes.embedding));
+}
+
+export const query = (run) => readingPicture(run.reading);
+
+export function scores(run) {
+  const [order, flat] = [ranked(run.scores), run.scores.flat()];
+  const best = order.slice(0, LISTED);
+  const label = (score) => number(score, 1);
+  const shown = { map: run.scores, picture: scoreCells(run.scores), label, marks: numbered(best, run.sizes.grid) };
+  const panel = panelOf(run, shown);
+  Object.assign(panel.canvas, { ariaHidden: true }); // its label would read the scores as weights
+  const [high, low] = [flat[order[0]], flat[order.at(-1)]];
+  const row = (name, region) => cells(name, bar((flat[region] - low) / (high - low || 1)), label(flat[region]));
+  const rows = best.map((region, at) => row(listed(run, region, at), region));
+  const key = h("p", { class: "key" }, h("span", {}, label(low), h("i", { class: "score-ramp" }), label(high)));
+  const table = h("table", { class: "ranking" }, heads("Region", "", "Score"), rows, row("Lowest", order.at(-1)));
+  return beside(stack(panel.element, key), table);
+}
+
+/** The map, and the rows of its heaviest regions and of all the rest. */
+function heaviest(run) {
+  const [map, { grid, regions }] = [run.attention[0], run.sizes];
+  const [best, weights] = [ranked(map).slice(0, LISTED), map.flat()];
+  const rest = Math.max(0, 1 - best.reduce((sum, region) => sum + weights[region], 0));
+  const picture = stack(panelOf(run, { map, marks: numbered(best, grid) }).element, legend(grid));
+  return { picture, best, weights, rest, others: `${regions - best.length} others` };
+}
+
+export function softmax(run) {
+  const { picture, best, weights, rest, others } = heaviest(run);
+  const rows = best.map((region, at) =>
+    cells(listed(run, region, at), `${number(run.scores.flat()[region], 1)} →`, bar(weights[region]), percent(weights[region])),
+  );
+  const last = cells(others, "", bar(rest), percent(rest));
+  return beside(picture, h("table", { class: "ranking" }, heads("Region", "Score", "", "Weight"), rows, last));
+}
+
+export function sum(run) {
+  const { best, weights, rest, others } = heaviest(run);
+  const rows = best.map((region, at) =>
+    cells(at ? "+" : "", `${number(weights[region])} ×`, crop(run, region), strip(run.regions[region])),
+  );
+  const table = h("table", { class: "adding" }, rows, cells("+", `${number(rest)} ×`, "", h("span", { class: "soft" }, others)));
+  table.append(cells("=", "Seen", symbol("ṽ"), strip(run.seen)));
+  return stack(table, stripKey(run.seen, run.sizes.width));
+}
+
+const probe = (title, top) => h("figure", {}, h("figcaption", {}, title), bars(top.slice(0, 3)));
+
+export function refined(run) {
+  const [before, after] = run.queries;
+  const limit = largest([before, run.seen, after]);
+  const rows = [
+    cells("", "Question", symbol("u", 0), strip(before, limit)),
+    cells(run.parallel ? "" : "+", "Seen", symbol("ṽ"), strip(run.seen, limit)),
+    !run.parallel && cells("=", "Refined", symbol("u", 1), strip(after, limit)),
+  ];
+  const probes = beside(probe("If it had to answer before looking", run.probes[0]), probe("And after one look", run.probes[1]));
+  return stack(h("table", { class: `adding ${run.parallel ? "apart" : ""}` }, rows), stripKey(before, run.sizes.width), probes);
+}
+
+export function second(run) {
+  const group = new Set();
+  const panels = run.attention.map((map, at) => panelOf(run, { map, title: run.titles[at] }, group).element);
+  if (run.unrefined) {
+    const title = ["Layer 2, if it had only ", symbol("u", 0)];
+    const whatIf = panelOf(run, { map: run.unrefined, title: h("span", {}, title) }, group).element;
+    whatIf.classList.add("what-if");
+    panels.push(whatIf);
+  }
+  return stack(h("div", { class: "looks" }, panels), legend(run.sizes.grid));
+}
+
+export function answer(run) {
+  const known = run.right === false && h("p", { class: "soft" }, `The right answer is ${run.truth.answer}.`);
+  const said = stack(h("p", { class: "said" }, run.answer, " ", verdict(run.right)), known, bars(run.top));
+  return beside(panelOf(run, { map: run.attention.at(-1), title: "The last look" }).element, said);
+}

@@ -1,0 +1,122 @@
+// Four regions and three named features. The student types the numbers; Python runs the layers.
+
+import { fill, h, percent } from "../shell/dom.js";
+import { latest, post } from "../shell/server.js";
+import { bar } from "./marks.js";
+import { lesson, number, symbol } from "./text.js";
+
+const FEATURES = ["round", "red", "blue"];
+const REGIONS = ["A", "B", "C", "D"];
+const BOXES = [[0, 1, 0], [0, 0, 1], [0, 0, 0]];
+// Each is the four regions, then the query.
+const PRESETS = {
+  "A red ball": [[1, 1, 0], ...BOXES, [1, 0, 0]],
+  "Paint the ball blue": [[1, 0, 1], ...BOXES, [1, 0, 0]],
+  "Look for blue": [[1, 1, 0], ...BOXES, [0, 0, 1]],
+  "Take the ball away": [[0, 0, 0], ...BOXES, [1, 0, 0]],
+};
+
+const head = (name, attributes) => h("th", { scope: "col", ...attributes }, name);
+const figures = (vector) => vector.map((value) => h("td", {}, number(value)));
+const tuple = (vector, digits) => `(${vector.map((value) => number(value, digits)).join(", ")})`;
+
+/** A thing that looks as its numbers say. */
+const thing = ([round, red, blue]) =>
+  h("i", { class: "thing", style: `--round: ${round}; --red: ${red}; --blue: ${blue}`, "aria-hidden": true });
+
+function layerTable(look, layer, rows, w_p) {
+  const heaviest = Math.max(...look.p);
+  const regions = REGIONS.map((name, at) =>
+    h(
+      "tr",
+      { class: look.p[at] === heaviest && heaviest > 0.4 && "most" },
+      h("th", { scope: "row" }, name, thing(rows[at])),
+      figures([...look.h[at], look.scores[at]]),
+      h("td", { class: "weight" }, bar(look.p[at]), percent(look.p[at])),
+    ),
+  );
+  const vector = (name, values, more) => h("tr", { class: more }, h("th", { scope: "row" }, name), figures(values));
+  return h(
+    "table",
+    { "data-layer": layer },
+    h("caption", {}, h("b", {}, `Layer ${layer}`), " has ", symbol("W"), h("sub", {}, "P"), ` = ${tuple(w_p, 0)}`),
+    h("tr", {}, head(symbol("h")), [...FEATURES, "score", "weight"].map((name) => head(name))),
+    regions,
+    vector(["query ", symbol("u", layer - 1)], look.query, "first-vector"),
+    vector(["+ seen ", symbol("ṽ")], look.seen),
+    vector(["= ", symbol("u", layer)], look.refined, "refined"),
+  );
+}
+
+/** The arithmetic of the region that a layer chose, as a student would write it. */
+function working(look, layer, rows, { gain, bias, w_p }) {
+  const at = look.p.indexOf(Math.max(...look.p));
+  const signed = (value, digits) => (value < 0 ? `(${number(value, digits)})` : number(value, digits));
+  const exp = (score) => `exp(${number(score)})`;
+  const lines = [
+    ...FEATURES.map((name, j) => `${name}: tanh(${gain} × (${number(rows[at][j])} + ${number(look.query[j])}) − ${-bias}) = ${number(look.h[at][j])}`),
+    `score: ${look.h[at].map((value, j) => `${signed(w_p[layer - 1][j], 0)} × ${signed(value)}`).join(" + ")} = ${number(look.scores[at])}`,
+    `weight: ${exp(look.scores[at])} / (${look.scores.map(exp).join(" + ")}) = ${number(look.p[at])}`,
+    `seen: ${look.p.map((p, i) => `${number(p)} ${REGIONS[i]}`).join(" + ")} = ${tuple(look.seen)}`,
+  ];
+  return h("div", {}, h("b", {}, `Layer ${layer}, region ${REGIONS[at]}`), lines.map((line) => h("p", {}, line)));
+}
+
+export function toy() {
+  const [layers, worked] = [h("div", { class: "layers" }), h("div", { class: "worked" })];
+  const problem = h("p", { class: "problem", role: "alert" });
+  const things = REGIONS.map(() => h("span"));
+  const inputs = [...REGIONS.map((name) => `Region ${name}`), "Query"].map((name) =>
+    FEATURES.map((feature) =>
+      h("input", { class: "field", type: "number", min: 0, max: 1, step: 0.1, "aria-label": `${name}, ${feature}`, oninput: run }),
+    ),
+  );
+  const row = (name, at) => h("tr", {}, h("th", { scope: "row" }, name), inputs[at].map((input) => h("td", {}, input)));
+  const table = h(
+    "table",
+    { class: "given" },
+    h("caption", {}, h("b", {}, "Your numbers"), ", from 0 to 1"),
+    h("tr", {}, head(symbol("v")), FEATURES.map((name) => head(name))),
+    REGIONS.map((name, at) => row([name, things[at]], at)),
+    row(["query ", symbol("u", 0)], REGIONS.length),
+  );
+  const presets = Object.entries(PRESETS).map(([name, rows]) =>
+    h("button", { type: "button", class: "chip", onclick: () => set(rows) }, name),
+  );
+
+  const newest = latest();
+  function run() {
+    const rows = inputs.map((fields) => fields.map((input) => input.valueAsNumber));
+    Object.values(PRESETS).forEach((preset, at) => (presets[at].ariaPressed = String(preset) === String(rows)));
+    const refused = (error) => {
+      fill(problem, error.message);
+      layers.classList.add("stale");
+    };
+    newest(post("how/toy", rows), (reply) => draw(rows, reply), refused);
+  }
+
+  function draw(rows, reply) {
+    fill(problem);
+    layers.classList.remove("stale");
+    things.forEach((slot, at) => fill(slot, thing(rows[at])));
+    fill(layers, reply.looks.map((look, at) => layerTable(look, at + 1, rows, reply.w_p[at])));
+    fill(worked, reply.looks.map((look, at) => working(look, at + 1, rows, reply)));
+  }
+
+  function set(rows) {
+    inputs.forEach((fields, at) => fields.forEach((input, j) => (input.value = rows[at][j])));
+    run();
+  }
+
+  set(Object.values(PRESETS)[0]);
+  return h(
+    "div",
+    { class: "toy stack" },
+    lesson(["toy"]),
+    h("div", { class: "row-of" }, presets),
+    h("div", { class: "card sheet" }, table, layers),
+    problem,
+    h("div", { class: "weights" }, lesson(["toy weights"])),
+    h("details", {}, h("summary", {}, "Show the working"), worked),
+  );
+}

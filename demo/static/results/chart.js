@@ -1,0 +1,48 @@
+// A chart is a table of bars, so that a screen reader gets every figure too.
+
+import { h } from "../shell/dom.js";
+
+const figure = (value) => value.toFixed(1).replace("-", "−");
+
+/** Where the bars end. All start at 0, and a chart's columns share one scale. */
+function scaleOf({ rows }) {
+  const ends = rows.flatMap(({ rates, paper }) => [...rates.map((rate) => rate?.high ?? 0), ...(paper ?? [])]);
+  return Math.min(100, 20 * Math.ceil(Math.max(1, ...ends) / 20));
+}
+
+function cell(rate, paper, column, scale, unit) {
+  if (!rate) return h("td", { class: "unmeasured", "aria-label": "not measured" });
+  const at = (value) => `${Math.min(100, Math.max(0, (100 * value) / scale))}%`;
+  const interval = `95% interval ${figure(rate.low)} to ${figure(rate.high)}, on ${rate.questions.toLocaleString("en")} questions`;
+  const label = paper == null ? interval : `${interval}; the paper has ${figure(paper)}`;
+  const track = h(
+    "span",
+    { class: "track", role: "img", "aria-label": label, style: `--value: ${at(rate.percent)}; --low: ${at(rate.low)}; --high: ${at(rate.high)}` },
+    h("i", { class: "filled" }),
+    h("i", { class: "interval" }),
+    paper != null && h("i", { class: "paper", style: `left: ${at(paper)}` }),
+  );
+  const value = h("span", { class: "value" }, h("b", {}, figure(rate.percent)), unit);
+  const beneath = h(
+    "span",
+    { class: "beneath", "aria-hidden": true },
+    h("span", { class: "range" }, `${figure(rate.low)} to ${figure(rate.high)}, n = ${rate.questions.toLocaleString("en")}`),
+    paper != null && h("span", {}, h("i", { class: "paper" }), `paper ${figure(paper)}`),
+  );
+  return h("td", { "data-column": column }, h("div", {}, track, value, beneath));
+}
+
+export function chartTable(chart) {
+  const scale = scaleOf(chart);
+  const heads = chart.columns.map((name) => h("th", { scope: "col" }, name));
+  const rows = chart.rows.map(({ name, note, kind, rates, paper }) =>
+    h(
+      "tr",
+      { class: kind, "data-row": name },
+      h("th", { scope: "row" }, name, note && h("small", {}, note)),
+      rates.map((rate, at) => cell(rate, paper?.[at], chart.columns[at], scale, chart.unit === "%" && "%")),
+    ),
+  );
+  const corner = h("td", {}, `Bars run from 0 to ${scale}${chart.unit}`);
+  return h("table", { class: "chart" }, h("thead", {}, h("tr", {}, corner, heads)), h("tbody", {}, rows));
+}

@@ -1,0 +1,91 @@
+"""One visitor's training job, seen from the page's side of the subprocess."""
+
+import json
+import os
+import secrets
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from threading import Event, Thread
+from typing import Any
+
+from demo.live.choices import Choices
+
+WORKER = (sys.executable, "-m", "demo.live.worker")
+MODEL_FILE = "yours.safetensors"
+TICK = 0.1
+
+
+@dataclass(frozen=True)
+class Limits:
+    scenes: int = 600
+    seconds: float = 180  # the time cap
+    grace: float = 20  # to save the model so far, before the process is killed
+    patience: float = 20  # a visitor whose page has been silent for this long has left
+    niceness: int = 10  # so that people who ask come first
+    waiting: int = 30
+    kept: int = 60  # ended jobs, each with a model of under 1 MB
+
+
+@dataclass(eq=False)
+class Job:
+    choices: Choices
+    offer: Callable[[Path], dict[str, Any]]  # puts a checkpoint on the page, and describes it
+    key: str = field(default_factory=secrets.token_urlsafe)  # known to its visitor alone
+    state: str = "waiting"  # then "running"; at last "finished", "stopped", "capped" or "failed"
+    frames: list[dict[str, Any]] = field(default_factory=list)
+    seconds: float = 0.0
+    heard: float = field(default_factory=time.monotonic)  # when the visitor's page last asked
+    stop: Event = field(default_factory=Event)
+    checkpoint: bytes = b""
+    model: dict[str, Any] | None = None  # what `offer` returned
+
+    @property
+    def ended(self) -> bool:
+        return self.state not in ("waiting", "running")
+
+    def abandoned(self, limits: Limits) -> bool:
+        return time.monotonic() - self.heard > limits.patience
+
+    def run(self, folder: Path, limits: Limits, worker: Sequence[str]) -> str:
+        """Train in a subprocess that writes only inside `folder`. Returns how it ended."""
+        settings = {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "SAN_DEVICE": "cpu"}
+        with subprocess.Popen(
+            [*worker, folder, json.dumps(asdict(self.choices)), str(limits.scenes)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            process_group=0,  # Ctrl-C is for the server; the worker notices that it has gone
+            cwd=Path(__file__).parents[2],
+            env=os.environ | settings | {"SAN_CACHE": str(folder)},
+        ) as process:
+            assert process.stdin and process.stdout
+            if sys.platform != "win32":
+                niceness = os.getpriority(os.PRIO_PROCESS, 0) + limits.niceness
+                os.setpriority(os.PRIO_PROCESS, process.pid, niceness)
+            reader = Thread(target=self._read, args=(process.stdout,), daemon=True)
+            reader.start()
+            ending = self._wait(process, limits)
+            process.stdin.close()  # asks for the model so far
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(limits.grace if self.frames else 0)
+            process.kill()
+            reader.join()
+        return ending
+
+    def _read(self, lines: Iterable[bytes]) -> None:
+        for line in lines:
+            self.frames.append(json.loads(line))
+
+    def _wait(self, process: subprocess.Popen[bytes], limits: Limits) -> str:
+        started = time.monotonic()
+        while process.poll() is None:
+            self.seconds = time.monotonic() - started
+            if self.seconds > limits.seconds:
+                return "capped"
+            if self.stop.wait(TICK) or self.abandoned(limits):
+                return "stopped"
+        return "failed" if process.returncode else "finished"

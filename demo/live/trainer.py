@@ -1,0 +1,74 @@
+"""The queue of training jobs, of which one runs at a time."""
+
+import logging
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Lock, Thread
+
+from demo.live.jobs import MODEL_FILE, WORKER, Job, Limits
+from san_core.errors import InputError
+
+log = logging.getLogger(__name__)
+
+
+class Trainer:
+    def __init__(self, limits: Limits, worker: Sequence[str] = WORKER) -> None:
+        self.limits, self.worker = limits, worker
+        self._lock = Lock()
+        self._jobs: dict[str, Job] = {}  # oldest first
+        self._line: list[Job] = []  # the first is running
+
+    def add(self, job: Job) -> None:
+        with self._lock:
+            self._thin_out()
+            if len(self._line) > self.limits.waiting:
+                raise InputError("The queue is full: try again in a few minutes.")
+            self._jobs[job.key] = job
+            self._line.append(job)
+            if len(self._line) == 1:
+                self._run_next()
+
+    def job(self, key: str) -> Job:
+        """Asking for a job shows that its visitor is still there."""
+        if not (job := self._jobs.get(key)):
+            raise InputError("The server no longer holds that run: train again.")
+        job.heard = time.monotonic()
+        return job
+
+    def ahead_of(self, job: Job) -> int:
+        with self._lock:
+            self._thin_out()
+            return self._line.index(job) if job in self._line else 0
+
+    def _thin_out(self) -> None:
+        """Drop those who no longer wait, and forget the oldest of the jobs that have ended."""
+        for job in self._line[1:]:
+            if job.stop.is_set() or job.abandoned(self.limits):
+                job.state = "stopped"
+                self._line.remove(job)
+        ended = [job for job in self._jobs.values() if job.ended]
+        ended.sort(key=lambda job: bool(job.checkpoint))  # those with no model go first
+        for job in ended[: -self.limits.kept]:
+            del self._jobs[job.key]
+
+    def _run_next(self) -> None:
+        self._line[0].state = "running"
+        Thread(target=self._run, args=(self._line[0],), daemon=True).start()
+
+    def _run(self, job: Job) -> None:
+        try:
+            with TemporaryDirectory(prefix="san-training-") as folder:
+                ending = job.run(Path(folder), self.limits, self.worker)
+                if (file := Path(folder, MODEL_FILE)).exists():
+                    job.checkpoint, job.model = file.read_bytes(), job.offer(file)
+        except Exception:  # whatever befell this job, the queue must move on
+            log.exception("A training run failed.")
+            ending = "failed"
+        with self._lock:
+            job.state = ending
+            self._thin_out()
+            self._line.pop(0)
+            if self._line:
+                self._run_next()

@@ -1,0 +1,128 @@
+"""One training run: `python -m demo.live.worker FOLDER CHOICES SCENES`.
+
+It has a process to itself because torch's seed and thread count belong to the whole process. It
+prints a frame of JSON for each hundredth of the run, and leaves its model in FOLDER. When its
+standard input closes, at Stop or at the time cap, it saves the model so far and ends.
+"""
+
+import json
+import os
+import random
+import shutil
+import sys
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import fmean
+from threading import Event, Thread
+
+from demo.class_scene import QUESTION, SCENE
+from demo.live.choices import Choices
+from demo.live.jobs import MODEL_FILE
+from san_core.checkpoint import Checkpoint, read_checkpoint, write_checkpoint
+from san_core.data.dataset import DataSet
+from san_core.data.example import Example
+from san_core.evaluation.outcomes import features_for, predict
+from san_core.model.scene_backbone import SceneBackbone
+from san_core.predictor import Model
+from san_core.scenes import draw, questions, random_scene
+from san_core.training.loop import Progress, train
+from san_core.training.recipe import Recipe, load_recipe
+
+FRAMES = 100
+HELD_OUT = 30  # scenes for validation, and as many again for the accuracy on the page
+
+
+class Stopped(Exception):
+    pass
+
+
+def recipe_for(choices: Choices) -> Recipe:
+    recipe = load_recipe("scenes-live")
+    return recipe.changed(
+        {
+            "backbone_from": "scenes",
+            "layers": choices.layers,
+            "question": choices.question,
+            "guidance": recipe.guidance if choices.guided else 0.0,
+        }
+    )
+
+
+def make_scenes(folder: Path, count: int) -> DataSet:
+    """Drawn at the backbone's own size, which is many times quicker than `san scenes`."""
+    examples = []
+    for index, split in enumerate(["val", "test"] * HELD_OUT + ["train"] * count):
+        scene, photo = random_scene(f"live {index}"), folder / f"{index}.bmp"
+        draw(scene, SceneBackbone.SIZE).save(photo)
+        examples += [
+            Example(photo, q.text, q.answer, split, type=q.type, steps=q.steps, hops=q.hops)
+            for q in questions(scene, random.Random(index))
+            if q.hops <= 2
+        ]
+    return DataSet("generated scenes", examples)
+
+
+@dataclass
+class Reporter:
+    """Watches a run, and prints how the model does on scenes that it is not trained on."""
+
+    unseen: list[Example]
+    out: Path
+    stop: Event
+    losses: list[float] = field(default_factory=list)
+    frames: int = 0
+    loss: float = 0.0  # the mean since the frame before
+
+    def __call__(self, progress: Progress) -> None:
+        self.losses.append(progress.loss)
+        if self.stop.is_set():
+            write_checkpoint(progress.snapshot(), self.out)
+            self.report(read_checkpoint(self.out), progress.fraction)
+            raise Stopped
+        # By progress, not by the clock, so that a run is the same on every machine.
+        if self.frames <= progress.fraction * FRAMES < FRAMES:
+            self.report(progress.snapshot(), progress.fraction)
+
+    def report(self, model: Checkpoint, fraction: float) -> None:
+        self.loss = fmean(self.losses or [self.loss])
+        self.losses, self.frames = [], int(fraction * FRAMES) + 1
+        outcomes = predict(model, self.unseen, features_for(model, self.unseen, progress=False))
+        result = Model(model, "yours").ask(draw(SCENE), QUESTION.text)
+        frame = {
+            "fraction": fraction,
+            "loss": self.loss,
+            "accuracy": fmean(outcome.right for outcome in outcomes),
+            "questions": len(outcomes),
+            "answer": result.answer,
+            "probability": result.top[0][1],
+            "attention": result.attention.astype(float).round(4).tolist(),
+        }
+        print(json.dumps(frame), flush=True)
+
+
+def run(folder: Path, choices: Choices, scenes: int, stop: Event) -> None:
+    data, out = make_scenes(folder, scenes), folder / MODEL_FILE
+    reporter = Reporter([e for e in data.part("test") if e.hops == 2], out, stop)
+    with suppress(Stopped):
+        train(data, recipe_for(choices), out, progress=False, watch=reporter)
+        reporter.report(read_checkpoint(out), 1.0)
+
+
+def main() -> None:
+    folder, choices, scenes = sys.argv[1:]
+    stop = Event()
+
+    def listen() -> None:
+        os.read(0, 1)  # not sys.stdin, whose lock would abort the interpreter on its way out
+        stop.set()
+
+    Thread(target=listen, daemon=True).start()
+    try:
+        run(Path(folder), Choices(**json.loads(choices)), int(scenes), stop)
+    except BrokenPipeError:  # the server has gone, so nobody else will clear up
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+// What a run shows: the maps on one scene, the two curves, and a slider to replay them.
+
+import { fill, h, percent } from "../shell/dom.js";
+import { legend, Panel } from "../shell/panel.js";
+import { guidedBadge, verdict } from "../shell/widgets.js";
+import { Curve } from "./curve.js";
+
+const CURVES = [
+  {
+    name: "loss",
+    title: "Loss",
+    top: (values) => 2 * Math.ceil(Math.max(2, ...values) / 2),
+    write: (value) => (Number.isInteger(value) ? String(value) : value.toFixed(2)),
+  },
+  { name: "accuracy", title: "Two-step questions right, on unseen scenes", top: () => 1, write: percent },
+];
+
+export const describe = ({ layers, question, guided }) =>
+  `${layers} layer${layers > 1 ? "s" : ""}, ${question.toUpperCase()}, ${guided ? "taught where to look" : "answers only"}`;
+
+export class Watch {
+  /** `watched` is the fixed scene and question. */
+  constructor(watched, failed) {
+    Object.assign(this, { watched, failed });
+    const group = new Set();
+    this.panels = ["True steps", "Layer 1", "Layer 2", "Layer 3"].map((title) => new Panel({ title, group }));
+    this.curves = CURVES.map((curve) => new Curve(curve));
+    this.said = h("div", { class: "said" });
+    this.key = h("p", { class: "key soft" });
+    this.slider = h("input", { type: "range", min: 0, oninput: () => this.draw() });
+    this.replay = h("label", { class: "replay" }, "Replay", this.slider);
+    this.element = h(
+      "div",
+      { class: "watch" },
+      h(
+        "div",
+        { class: "looks" },
+        h("h2", {}, watched.question),
+        this.said,
+        h("div", { class: "maps" }, this.panels.map((panel) => panel.element)),
+        h("div", { class: "under" }, legend(watched.grid), this.replay),
+      ),
+      h("div", { class: "curves" }, this.curves.map((curve) => curve.element), this.key),
+    );
+  }
+
+  /** A run is { choices, frames }. Once it has `ended`, the slider goes back through it. */
+  show(run, earlier, ended) {
+    Object.assign(this, { run, earlier });
+    this.slider.max = Math.max(0, run.frames.length - 1);
+    this.slider.value = this.slider.max;
+    this.replay.hidden = !ended || run.frames.length < 2;
+    fill(this.key, earlier && `Dashed: your run before (${describe(earlier.choices)})`);
+    this.draw();
+  }
+
+  draw() {
+    const [{ choices, frames }, { photo, alt, steps, answer }] = [this.run, this.watched];
+    const frame = frames[this.slider.valueAsNumber];
+    this.slider.ariaValueText = frame && `${percent(frame.fraction)} of training`;
+    const marks = steps.map((box, at) => ({ box, label: String(at + 1) }));
+    this.panels.forEach((panel, layer) => {
+      const map = frame?.attention[layer - 1];
+      panel.element.hidden = layer > choices.layers;
+      panel.element.classList.toggle("untrained", layer > 0 && !map);
+      panel.show(layer ? { photo, map, alt: `Layer ${layer}` } : { photo, marks, alt }).catch(this.failed);
+    });
+    fill(
+      this.said,
+      h("span", { class: "soft" }, "Your model says"),
+      frame ? [verdict(frame.answer === answer), h("b", {}, frame.answer), h("span", { class: "soft" }, percent(frame.probability))] : h("b", {}, "…"),
+      guidedBadge(choices.guided),
+    );
+    for (const curve of this.curves) curve.show(frames, this.earlier?.frames ?? [], frame);
+  }
+}

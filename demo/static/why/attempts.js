@@ -1,0 +1,58 @@
+// One column for each model: its answer, then its maps.
+
+import { fill, h, percent } from "../shell/dom.js";
+import { Panel, peak } from "../shell/panel.js";
+import { openInAsk } from "../shell/tabs.js";
+import { guidedBadge, verdict } from "../shell/widgets.js";
+import { nameOf, objectAt } from "./editor.js";
+
+const SPREAD_BELOW = 0.35; // with less than this on its strongest region, a map names no object
+
+function lookedAt(map, objects) {
+  const { row, column, weight } = peak(map);
+  if (weight < SPREAD_BELOW) return "spread out";
+  const object = objectAt(objects, row, column);
+  return object ? nameOf(object) : "empty slot";
+}
+
+class Column {
+  constructor(attempt, group) {
+    this.panels = attempt.attention.map(() => new Panel({ group }));
+    this.answer = h("p", { class: "answer" });
+    const name = `${attempt.title}${attempt.guided ? "" : ", answers only"}`;
+    const open = { class: "open", "aria-label": `Open in Ask: ${name}`, onclick: () => openInAsk(this.case) };
+    this.element = h(
+      "article",
+      { class: "attempt", "aria-label": name },
+      h("div", { class: "heading" }, h("h3", {}, attempt.title), guidedBadge(attempt.guided), this.answer),
+      h("div", { class: "maps" }, this.panels.map((panel) => panel.element)),
+      h("button", open, "Open in Ask"),
+    );
+  }
+
+  show(attempt, { photo, question, objects, steps }) {
+    this.case = { photo, question, model: attempt.model };
+    this.element.dataset.right = attempt.right;
+    fill(this.answer, verdict(attempt.right), h("b", {}, attempt.answer), h("small", {}, percent(attempt.top[0][1])));
+    const marks = steps.map(({ box }, at) => ({ box, label: String(at + 1) }));
+    return attempt.attention.map((map, at) => {
+      const [title, target] = [attempt.titles[at], lookedAt(map, objects)];
+      const caption = [h("span", { class: "soft" }, title), h("span", {}, target)];
+      return this.panels[at].show({ photo, map, marks, title: caption, alt: `${title}: ${target}` });
+    });
+  }
+}
+
+export class Attempts {
+  element = h("div", { class: "attempts" });
+  columns = new Map();
+
+  async show(attempts, shown) {
+    if (attempts.map(({ model }) => model).join() !== [...this.columns.keys()].join()) {
+      const group = new Set();
+      this.columns = new Map(attempts.map((attempt) => [attempt.model, new Column(attempt, group)]));
+      fill(this.element, [...this.columns.values()].map((column) => column.element));
+    }
+    await Promise.all(attempts.flatMap((attempt) => this.columns.get(attempt.model).show(attempt, shown)));
+  }
+}

@@ -1,0 +1,116 @@
+// "Why two layers": edit a scene, ask about it, and see the models attempt it side by side.
+
+import { fill, h } from "../shell/dom.js";
+import { legend } from "../shell/panel.js";
+import { get, latest, post, prose } from "../shell/server.js";
+import { follow, state } from "../shell/state.js";
+import { Attempts } from "./attempts.js";
+import { Editor, refOf } from "./editor.js";
+import { measuredTable, stepsInWords } from "./table.js";
+
+const PAUSE_MS = 250;
+
+const lesson = (html, name = "") => Object.assign(h("div", { class: `lesson ${name}` }), { innerHTML: html });
+
+function truthOf({ answer, steps, note, attempts }) {
+  const unknown = attempts[0].unknown_words;
+  const step = ({ name }, at) => h("li", {}, h("span", { class: "step" }, at + 1), name);
+  return [
+    answer && [
+      h("span", { class: "soft" }, "True steps"),
+      h("ol", {}, steps.map(step)),
+      h("span", {}, h("span", { class: "soft" }, "Right answer "), h("b", {}, answer)),
+    ],
+    h("p", { class: "notice" }, note || null, unknown.length > 0 && ` The models never saw: ${unknown.join(", ")}.`),
+  ];
+}
+
+export async function mount(root) {
+  const [opening, text] = await Promise.all([get("why/opening"), prose("why")]);
+  const [comparing, picking, attempts] = [latest(), latest(), new Attempts()];
+  const truth = h("div", { class: "truth-line", "aria-live": "polite" });
+  const problem = h("p", { class: "problem", role: "alert" });
+  const complain = (error) => fill(problem, error.message);
+  const editor = new Editor(opening, compare, complain);
+  const question = h("input", { class: "field", value: opening.question, "aria-label": "Your question about the scene" });
+  let [hops, pause] = [2, null];
+
+  const pickers = [1, 2, 3].map((wanted) =>
+    h("button", { class: "chip", onclick: () => pick(wanted, refOf(editor.objects)) }, stepsInWords(wanted)),
+  );
+
+  function markSteps(steps) {
+    editor.mark(steps);
+    pickers.forEach((button, at) => (button.ariaPressed = at + 1 === steps.length));
+    hops = Math.min(steps.length || hops, pickers.length);
+  }
+
+  function compare() {
+    clearTimeout(pause);
+    const asked = { photo: refOf(editor.objects), question: question.value };
+    const [{ objects }, own] = [editor, state.models.find((model) => model.family === "yours")?.name];
+    const show = (reply) => {
+      fill(problem);
+      fill(truth, truthOf(reply));
+      markSteps(reply.steps);
+      attempts.element.inert = false;
+      return attempts.show(reply.attempts, { ...asked, objects, steps: reply.steps }).catch(complain);
+    };
+    const refuse = (error) => {
+      complain(error);
+      fill(truth);
+      markSteps([]);
+      attempts.element.inert = true; // and dimmed: these answers are to an earlier question
+    };
+    return comparing(post("why/compare", { ...asked, own }), show, refuse);
+  }
+
+  function pick(wanted, photo) {
+    const before = { objects: editor.objects, question: question.value };
+    const use = (picked) => {
+      if (editor.objects !== before.objects || question.value !== before.question) return;
+      if (!photo) editor.load(picked.scene.objects);
+      question.value = picked.question;
+      return compare();
+    };
+    return picking(post("why/pick", { hops: wanted, photo, question: question.value }), use, complain);
+  }
+
+  question.addEventListener("input", () => {
+    clearTimeout(pause);
+    pause = setTimeout(compare, PAUSE_MS);
+  });
+
+  const newScene = h("button", { class: "button primary", onclick: () => pick(hops, "") }, "New scene");
+  fill(
+    root,
+    h(
+      "div",
+      { class: "contest" },
+      h(
+        "div",
+        { class: "asking" },
+        question,
+        h("div", { class: "row-of", role: "group", "aria-label": "Pick a question" }, h("span", { class: "soft" }, "Pick one of"), pickers),
+      ),
+      h(
+        "div",
+        { class: "editor" },
+        editor.board,
+        editor.palette,
+        h("div", { class: "row-of" }, newScene, editor.remove),
+        lesson(text["Editing"], "hint"),
+        legend(opening.grid),
+      ),
+      h("div", { class: "outcome" }, problem, truth, attempts.element),
+    ),
+    h(
+      "div",
+      { class: "evidence" },
+      h("div", { class: "card measured" }, lesson(text["Table"]), opening.table.length > 0 && measuredTable(opening.table), lesson(text["Method"], "hint")),
+      lesson(text["Caveats"], "caveats"),
+    ),
+  );
+  editor.load(opening.scene.objects);
+  follow("why", ["models"], compare);
+}

@@ -1,0 +1,32 @@
+// The measured table of layers against steps.
+
+import { h } from "../shell/dom.js";
+import { guidedBadge } from "../shell/widgets.js";
+
+export const stepsInWords = (hops) => `${hops} step${hops > 1 ? "s" : ""}`;
+
+function cell(rate) {
+  if (!rate) return h("td", {}, "–");
+  const [value, low, high] = [rate.percent, rate.low, rate.high].map((figure) => figure.toFixed(1));
+  return h("td", { style: `--share: ${value}%` }, h("b", {}, `${value}%`), h("small", {}, `${low} to ${high}`));
+}
+
+/** `rows` are { title, guided, hops: { "1": rate, ... } }. */
+export function measuredTable(rows) {
+  const columns = Object.keys(rows[0].hops);
+  const row = (name, rateOf) => h("tr", {}, h("th", { scope: "row" }, name), columns.map((hops) => cell(rateOf(hops))));
+  const blind = rows.find((model) => model.hops[columns[0]].question_only);
+  const heading = (hops) =>
+    h("th", { scope: "col" }, stepsInWords(hops), h("small", {}, `${rows[0].hops[hops].questions.toLocaleString("en")} questions`));
+  return h(
+    "table",
+    { "aria-label": "Right answers, by model and number of steps" },
+    h("thead", {}, h("tr", {}, h("td"), columns.map(heading))),
+    h(
+      "tbody",
+      {},
+      rows.map((model) => row([model.title, " ", guidedBadge(model.guided)], (hops) => model.hops[hops])),
+      blind && row("Question only, no picture", (hops) => blind.hops[hops].question_only),
+    ),
+  );
+}

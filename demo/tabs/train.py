@@ -1,0 +1,71 @@
+"""The tab "Train": start a run, follow it, stop it, and download its model."""
+
+from typing import Any
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, NonNegativeInt
+
+from demo.class_scene import PHOTO, QUESTION
+from demo.live.choices import Choices
+from demo.live.jobs import Job, Limits
+from demo.live.trainer import Trainer
+from demo.site import TheSite
+from san_core.checkpoint import read_checkpoint
+from san_core.errors import InputError
+from san_core.scenes import GRID
+
+router = APIRouter()
+trainer = Trainer(Limits())  # one for the process, as there is one CPU to spare at most
+
+
+class Ticket(BaseModel):
+    key: str
+    frames: NonNegativeInt = 0  # how many the page has already
+
+
+@router.get("/watched")
+def watched(site: TheSite) -> dict[str, Any]:
+    """The scene and question whose maps the page shows during a run."""
+    return {
+        "photo": PHOTO,
+        "alt": site.album.photo(PHOTO).alt,
+        "grid": GRID,
+        "question": QUESTION.text,
+        "answer": QUESTION.answer,
+        "steps": [found.box for found in QUESTION.objects],
+        "cap": trainer.limits.seconds,
+    }
+
+
+@router.post("/start")
+def start(site: TheSite, choices: Choices) -> dict[str, Any]:
+    job = Job(choices, offer=lambda file: site.catalogue.add_private(read_checkpoint(file)))
+    trainer.add(job)
+    return progress(Ticket(key=job.key))
+
+
+@router.post("/progress")
+def progress(ticket: Ticket) -> dict[str, Any]:
+    job = trainer.job(ticket.key)
+    return {
+        "key": job.key,
+        "choices": job.choices,
+        "ahead": trainer.ahead_of(job),
+        "state": job.state,  # read before the rest, so that an ended run comes with all of it
+        "seconds": job.seconds,
+        "frames": job.frames[ticket.frames :],
+        "model": job.model,
+        "file": f"{job.choices.name}.safetensors",
+    }
+
+
+@router.post("/stop")
+def stop(ticket: Ticket) -> None:
+    trainer.job(ticket.key).stop.set()
+
+
+@router.post("/download")
+def download(ticket: Ticket) -> Response:
+    if not (checkpoint := trainer.job(ticket.key).checkpoint):
+        raise InputError("That run has no model to download.")
+    return Response(checkpoint, media_type="application/octet-stream")

@@ -1,0 +1,116 @@
+"""The tab "Why two layers": several models attempt one question about a scene."""
+
+import json
+import random
+from functools import cache
+from typing import Annotated, Any
+
+from fastapi import APIRouter
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, Field
+
+from demo.class_scene import QUESTION, SCENE
+from demo.site import Case, Site, TheSite
+from san_core import scenes
+from san_core.errors import InputError
+from san_core.resources import shipped
+
+router = APIRouter()
+
+CONTESTANTS = {
+    "scenes-one-layer": "One layer",
+    "scenes-parallel": "Two glimpses at once",
+    "scenes": "Two layers",
+    "scenes-three-layers": "Three layers",
+    "scenes-answers-only": "Two layers",
+}
+
+Hops = Annotated[int, Field(ge=1, le=3)]
+
+
+class Contest(BaseModel):
+    photo: str = Field(max_length=4000)
+    question: str
+    own: str = ""  # the name of the visitor's own model
+
+
+class Wish(BaseModel):
+    """For a question of so many steps, other than the present one. With no photo, a new scene."""
+
+    hops: Hops
+    photo: str = Field("", max_length=4000)
+    question: str = ""
+
+
+@router.get("/opening")
+def opening() -> dict[str, Any]:
+    return {
+        "scene": SCENE.to_dict(),
+        "question": QUESTION.text,
+        "grid": scenes.GRID,
+        "shapes": scenes.SHAPES,
+        "colours": scenes.COLOURS,
+        "table": [
+            {"title": CONTESTANTS[name], "guided": report["guided"], "hops": report["by_hops"]}
+            for name, report in reports().items()
+        ],
+    }
+
+
+@router.post("/pick")
+def pick(site: TheSite, wish: Wish) -> dict[str, Any]:
+    """Drawn at random, with no regard to which models get it right."""
+    rng = random.Random()
+    while True:
+        scene = _scene(site, wish.photo) if wish.photo else scenes.random_scene(rng.getrandbits(64))
+        texts = [q.text for q in scenes.questions(scene, rng) if q.hops == wish.hops]
+        if texts:
+            others = [text for text in texts if text != wish.question]
+            return {"scene": scene.to_dict(), "question": rng.choice(others or texts)}
+        if wish.photo:
+            raise InputError(
+                f"This scene has no {wish.hops}-step question: add an object or press New scene."
+            )
+
+
+@router.post("/compare")
+def compare(site: TheSite, contest: Contest) -> JSONResponse:
+    scene, truth, note = _scene(site, contest.photo), None, ""
+    try:
+        truth = scenes.solve(scene, contest.question)
+    except InputError as error:  # the models answer all the same, but nobody is marked
+        note = str(error)
+    if truth and reports() and all(truth.type not in r["by_type"] for r in reports().values()):
+        note = "No model here was trained on this kind of question."
+    titles = {name: title for name, title in CONTESTANTS.items() if name in site.catalogue.public}
+    if contest.own:
+        try:
+            site.catalogue.entry(contest.own)
+            titles[contest.own] = "Your model"
+        except InputError as error:  # the others can still take part
+            note = f"{note} {error}".strip()
+    attempts = []
+    for name, title in titles.items():
+        case = Case(photo=contest.photo, question=contest.question, model=name)
+        attempts.append(site.view(case, site.ask(case)) | {"model": name, "title": title})
+    return JSONResponse(
+        {
+            "answer": truth and truth.answer,
+            "steps": [{"name": o.name, "box": o.box} for o in truth.objects] if truth else [],
+            "note": note,
+            "attempts": attempts,
+        }
+    )
+
+
+@cache
+def reports() -> dict[str, dict[str, Any]]:
+    """What `san evaluate --json` printed for each contestant."""
+    files = {name: shipped("checkpoints") / f"{name}.json" for name in CONTESTANTS}
+    return {name: json.loads(file.read_bytes()) for name, file in files.items() if file.exists()}
+
+
+def _scene(site: Site, photo: str) -> scenes.Scene:
+    if not (scene := site.album.photo(photo).scene):
+        raise InputError("These models read only generated scenes: press New scene.")
+    return scene

@@ -6,6 +6,8 @@ from san_core.evaluation.rates import Rate
 from san_core.evaluation.report import Report
 
 POINTING = {"entity": "entity hit", "answer": "answer hit", "both": "both"}
+COVERS = {"attended": "attended cells", "random": "random cells", "moved": "moved patch"}
+NO_WORDNET = "WUPS needs WordNet: install wordnet-base, or run `python -m nltk.downloader wordnet`."
 
 
 def in_words(rate: Rate) -> str:
@@ -22,6 +24,21 @@ def _table(title: str, rows: Mapping[str, Rate], baseline: str = "") -> Iterator
         yield f"  {name:<30}{rate['questions']:>9,}  {in_words(rate):<24}{other}".rstrip()
 
 
+def _faithfulness(found: Report) -> Iterator[str]:
+    def named(rows: Mapping[str, Rate], before: str = "") -> dict[str, Rate]:
+        return {before + COVERS[name]: rate for name, rate in rows.items()}
+
+    yield f"\nFaithfulness, with {found['cells']} of {found['of']} cells painted grey"
+    drops = named(found["drop"]) | named(found["beyond"], "attended less ")
+    yield from _table("Drop in the answer's probability", drops)
+    yield from _table("Answers that change", named(found["changed"]))
+    layers = dict(enumerate(found["randomised"], start=1))
+    peaks = {f"same peak, layer {n}": layer["same_peak"] for n, layer in layers.items()}
+    yield from _table("With random attention weights", peaks)
+    correlations = ", ".join(f"{layer['correlation']:.2f}" for layer in layers.values())
+    yield f"  Absolute rank correlation with each trained map: {correlations}"
+
+
 def report_text(report: Report) -> str:
     taught = "taught where to look" if report["guided"] else "trained on answers only"
     part = "every row" if report["part"] == "all" else f"the {report['part']} part"
@@ -35,6 +52,7 @@ def report_text(report: Report) -> str:
     lines += _table("Accuracy by type", report["by_type"], "question_only")
     lines += _table("Accuracy by confidence", report["by_confidence"])
     other = {"VQA accuracy": report.get("vqa_accuracy")}
+    other |= {f"WUPS@{threshold}": rate for threshold, rate in report.get("wups", {}).items()}
     lines += _table("Other measures", {name: rate for name, rate in other.items() if rate})
     by_hops = {f", {hops} hops": rows for hops, rows in report.get("pointing_by_hops", {}).items()}
     for which, rows in (by_hops or {"": report.get("pointing", {})}).items():
@@ -43,4 +61,8 @@ def report_text(report: Report) -> str:
         lines.append(
             f"\nRegions that each layer's median map covers: {', '.join(map(str, widths))}"
         )
+    if "faithfulness" in report:
+        lines += _faithfulness(report["faithfulness"])
+    if "wups" not in report:
+        lines.append(f"\n{NO_WORDNET}")
     return "\n".join(lines)

@@ -3,8 +3,10 @@
 from san_core.checkpoint import Checkpoint
 from san_core.data.dataset import DataSet
 from san_core.errors import InputError
+from san_core.evaluation.faithfulness import faithfulness
 from san_core.evaluation.outcomes import features_for, predict
 from san_core.evaluation.report import Report, summarise
+from san_core.evaluation.wups import wups_rates
 
 
 def evaluate(
@@ -13,13 +15,25 @@ def evaluate(
     part: str,
     question_only: Checkpoint | None = None,
     progress: bool = True,
+    faithfulness_sample: int = 0,
 ) -> Report:
+    """`faithfulness_sample` is how many questions to cover pixels for; 0 leaves that out."""
+    if faithfulness_sample and not model.network.layers:
+        raise InputError("This model learned no attention to test: leave out --faithfulness.")
     if not (examples := data.part(part)):
         raise InputError(f"{data.name} has no {part} rows: choose another --part.")
-    outcomes = predict(model, examples, features_for(model, examples, progress), progress=progress)
+    features = features_for(model, examples, progress)
+    outcomes = predict(model, examples, features, progress=progress)
     blind = (
         predict(question_only, examples, features_for(question_only, examples))
         if question_only
         else ()
     )
-    return {"data": data.name, "part": part} | summarise(model, outcomes, blind)
+    report = {"data": data.name, "part": part} | summarise(model, outcomes, blind)
+    if wups := wups_rates(outcomes):
+        report["wups"] = wups
+    if faithfulness_sample:
+        report["faithfulness"] = faithfulness(
+            model, examples, features, faithfulness_sample, progress
+        )
+    return report

@@ -89,7 +89,5 @@ def _fair_chains(
     if secret != "colour" and not reach(scene, start, "colour"):
         names.append((start.colour, ""))
     if secret not in ATTRIBUTES and sum(o.name == start.name for o in scene.objects) == 1:
-        full = (start.colour, start.shape)
-        # After two looks the query holds two objects, and the full name tells them apart.
-        names = [*names, full] if len(moves) == 1 else [full]
+        names.append((start.colour, start.shape))
     return [Chain(*name, moves, asks) for name in names]

@@ -10,23 +10,28 @@ from san_core.scenes.world import COLOURS, SHAPES
 
 _MAX_CHARACTERS = 300
 _NOUNS = ("one", "object", "thing", "shape")
-_FRAMES = (
-    "what {asks} is {it}",
-    "which {asks} is {it}",
-    "what is the {asks} of {it}",
-    "{it} is what {asks}",
-)
-_PLACES = {
-    "left of": ("left of", "to the left of", "on the left of", "directly left of"),
-    "right of": ("right of", "to the right of", "on the right of", "directly right of"),
-    "above": ("above", "directly above", "just above", "over"),
-    "below": ("below", "directly below", "under", "beneath"),
+_FRAMES = {  # and how often each is used
+    "what {asks} is {it}": 10,
+    "which {asks} is {it}": 2,
+    "what is the {asks} of {it}": 6,
+    "{it} is what {asks}": 2,
+    "what {asks} does {it} have": 1,
+    "tell me the {asks} of {it}": 1,
 }
-# A move as it follows "the one", and as it follows "what shape".
-_CLAUSES = _PLACES | {a: (f"with the same {a} as", f"that has the same {a} as") for a in ATTRIBUTES}
+_SIDEWAYS = ("{} of", "to the {} of", "on the {} of")
+_PLACES = {
+    "left of": tuple(place.format("left") for place in _SIDEWAYS),
+    "right of": tuple(place.format("right") for place in _SIDEWAYS),
+    "above": ("above", "above", "over", "on top of"),
+    "below": ("below", "below", "under", "beneath", "underneath"),
+}
+_ADVERBS = ("directly", "just", "immediately")
+# A move as it follows "what shape", and as it follows "the one".
 _VERBS = {move: tuple(f"is {place}" for place in places) for move, places in _PLACES.items()} | {
     a: (f"has the same {a} as", f"is the same {a} as", f"shares its {a} with") for a in ATTRIBUTES
 }
+_CLAUSES = _PLACES | {a: (f"with the same {a} as", f"of the same {a} as") for a in ATTRIBUTES}
+_PLACE = re.compile(rf"\b({'|'.join(place for some in _PLACES.values() for place in some)})\b")
 
 
 def phrase(chain: Chain, rng: random.Random) -> str:
@@ -37,19 +42,28 @@ def phrase(chain: Chain, rng: random.Random) -> str:
 
     def describe(moves: tuple[str, ...]) -> str:
         noun = rng.choices(_NOUNS, weights=(4, 3, 1, 2 * shape_is_free))[0]
-        if moves:
-            return f"the {noun} {rng.choice(_CLAUSES[moves[-1]])} {describe(moves[:-1])}"
-        return " ".join(filter(None, ("the", chain.colour, chain.shape or noun)))
+        if not moves:
+            return " ".join(filter(None, ("the", chain.colour, chain.shape or noun)))
+        if rng.random() < 0.25:
+            return f"the {noun} that {rng.choice(_VERBS[moves[-1]])} {describe(moves[:-1])}"
+        return f"the {noun} {rng.choice(_CLAUSES[moves[-1]])} {describe(moves[:-1])}"
 
     last = chain.moves[-1] if chain.moves else ""
+    openings = [f"what {chain.asks}"] * 4 + [f"which {chain.asks}"] * 2
+    if chain.asks == "shape":
+        openings += ["what", "what", "which object", "what object"]
     # "What colour has the same shape as..." is not English, so that question takes a frame.
-    if last and last != "shape" and rng.random() < 0.6:
-        openings = [f"what {chain.asks}", f"what {chain.asks}", f"which {chain.asks}"]
-        opening = rng.choice([*openings, "what"] if chain.asks == "shape" else openings)
-        text = f"{opening} {rng.choice(_VERBS[last])} {describe(chain.moves[:-1])}"
-    else:
-        frame = rng.choices(_FRAMES, weights=(5, 1, 3, 1))[0]
+    if last in ("", "shape") or rng.random() < 0.4:
+        frame = rng.choices(list(_FRAMES), weights=list(_FRAMES.values()))[0]
         text = frame.format(asks=chain.asks, it=describe(chain.moves))
+    elif rng.random() < 0.15:
+        text = f"what is the {chain.asks} {rng.choice(_CLAUSES[last])} {describe(chain.moves[:-1])}"
+    else:
+        text = f"{rng.choice(openings)} {rng.choice(_VERBS[last])} {describe(chain.moves[:-1])}"
+    if rng.random() < 0.2:
+        text = _PLACE.sub(rf"{rng.choice(_ADVERBS)} \1", text)
+    if rng.random() < 0.15:
+        text = text.replace("what is", "what's")
     if rng.random() < 0.3:
         text = text.replace("colour", "color")
     return f"{text.capitalize()}?"
@@ -61,6 +75,7 @@ def parse(text: str) -> Chain:
         raise InputError(f"The question is too long; keep it to {_MAX_CHARACTERS} characters.")
     words = " ".join(re.findall(r"\w+", unicodedata.normalize("NFKC", text).lower()))
     words = re.sub(r"^what ?s\b", "what is", words.replace("color", "colour"))
+    words = " ".join(word for word in words.split() if word not in _ADVERBS)
     for asks, description in _readings(words):
         if chain := _described(description, asks):
             return chain
@@ -77,17 +92,19 @@ def _readings(words: str) -> list[tuple[str, str]]:
         pattern = frame.format(asks="(?P<asks>colour|shape)", it="(?P<it>the .+)")
         if found := re.fullmatch(pattern, words):
             readings.append((found["asks"], found["it"]))
-    for move, verbs in _VERBS.items():
-        pattern = f"(?:what|which)(?: (colour|shape))? (?:{'|'.join(verbs)}) (the .+)"
-        if found := re.fullmatch(pattern, words):
-            readings.append((found[1] or "shape", f"the one {_CLAUSES[move][0]} {found[2]}"))
+    openings = (r"(?:what|which)(?: (colour|shape|object))? (.+)", r"what is the (\w+) (.+)")
+    for opening, link in zip(openings, ("that ", ""), strict=True):
+        if (found := re.fullmatch(opening, words)) and found[1] in (None, "colour", *_NOUNS):
+            asks = "colour" if found[1] == "colour" else "shape"
+            readings.append((asks, f"the one {link}{found[2]}"))
     return readings
 
 
 def _described(description: str, asks: str) -> Chain | None:
     nouns = "|".join(_NOUNS)
     for move, clauses in _CLAUSES.items():
-        pattern = f"the (?:{nouns}) (?:that is )?(?:{'|'.join(clauses)}) (the .+)"
+        links = "|".join([*clauses, *(f"(?:that|which) {verb}" for verb in _VERBS[move])])
+        pattern = f"the (?:{nouns}) (?:{links}) (the .+)"
         if (found := re.fullmatch(pattern, description)) and (rest := _described(found[1], asks)):
             return Chain(rest.colour, rest.shape, (*rest.moves, move), asks)
     name = f"the (?:({'|'.join(COLOURS)}) )?(?:({'|'.join(SHAPES)})|{nouns})"

@@ -11,10 +11,13 @@ OFFSETS = {
     "right": (1, 0),
     "above": (0, -1),
     "over": (0, -1),
+    "top": (0, -1),
     "below": (0, 1),
+    "underneath": (0, 1),
     "under": (0, 1),
     "beneath": (0, 1),
 }
+OPENINGS = (["what", "is", "the"], ["what's", "the"], ["tell", "me", "the"])
 EVERY_TYPE = dict.fromkeys(["neighbour of neighbour", "neighbour of same colour"], 2)
 
 #  red circle   blue star    .            green star
@@ -38,7 +41,7 @@ def independent_solver(scene, text):
         word
         for i, (before, word) in enumerate(pairs)
         if word in ("colour", "shape")
-        and (before in ("what", "which") or words[i + 1 : i + 2] == ["of"])
+        and (before in ("what", "which") or words[:i] in OPENINGS)
     ]
     names = {word for word in words if word in COLOURS or word in SHAPES}
     (here,) = [o for o in scene.objects if names <= {o.colour, o.shape}]

@@ -25,7 +25,7 @@ class Limits:
     scenes: int = 600
     seconds: float = 180  # the time cap
     grace: float = 20  # to save the model so far, before the process is killed
-    patience: float = 20  # a visitor whose page has been silent for this long has left
+    patience: float = 90  # a page silent for this long has gone; a hidden one may ask once a minute
     niceness: int = 10  # so that people who ask come first
     waiting: int = 30
     kept: int = 60  # ended jobs, each with a model of under 1 MB
@@ -36,7 +36,7 @@ class Job:
     choices: Choices
     offer: Callable[[Path], dict[str, Any]]  # puts a checkpoint on the page, and describes it
     key: str = field(default_factory=secrets.token_urlsafe)  # known to its visitor alone
-    state: str = "waiting"  # then "running"; at last "finished", "stopped", "capped" or "failed"
+    state: str = "waiting"  # then running; at last finished, stopped, abandoned, capped or failed
     frames: list[dict[str, Any]] = field(default_factory=list)
     seconds: float = 0.0
     heard: float = field(default_factory=time.monotonic)  # when the visitor's page last asked
@@ -48,8 +48,11 @@ class Job:
     def ended(self) -> bool:
         return self.state not in ("waiting", "running")
 
-    def abandoned(self, limits: Limits) -> bool:
-        return time.monotonic() - self.heard > limits.patience
+    def unwanted(self, limits: Limits) -> str:
+        """The state to end in, if the visitor has pressed Stop or gone away."""
+        if self.stop.is_set():
+            return "stopped"
+        return "abandoned" if time.monotonic() - self.heard > limits.patience else ""
 
     def run(self, folder: Path, limits: Limits, worker: Sequence[str]) -> str:
         """Train in a subprocess that writes only inside `folder`. Returns how it ended."""
@@ -60,7 +63,7 @@ class Job:
             stdout=subprocess.PIPE,
             process_group=0,  # Ctrl-C is for the server; the worker notices that it has gone
             cwd=Path(__file__).parents[2],
-            env=os.environ | settings | {"SAN_CACHE": str(folder)},
+            env=os.environ | settings,
         ) as process:
             assert process.stdin and process.stdout
             if sys.platform != "win32":
@@ -69,8 +72,8 @@ class Job:
             reader = Thread(target=self._read, args=(process.stdout,), daemon=True)
             reader.start()
             ending = self._wait(process, limits)
-            process.stdin.close()  # asks for the model so far
-            with suppress(subprocess.TimeoutExpired):
+            with suppress(OSError, subprocess.TimeoutExpired):  # it has ended already, or will not
+                os.write(process.stdin.fileno(), b"\n")  # asks for the model so far
                 process.wait(limits.grace if self.frames else 0)
             process.kill()
             reader.join()
@@ -86,6 +89,7 @@ class Job:
             self.seconds = time.monotonic() - started
             if self.seconds > limits.seconds:
                 return "capped"
-            if self.stop.wait(TICK) or self.abandoned(limits):
-                return "stopped"
+            if reason := self.unwanted(limits):
+                return reason
+            self.stop.wait(TICK)
         return "failed" if process.returncode else "finished"

@@ -45,8 +45,8 @@ class Trainer:
     def _thin_out(self) -> None:
         """Drop those who no longer wait, and forget the oldest of the jobs that have ended."""
         for job in self._line[1:]:
-            if job.stop.is_set() or job.abandoned(self.limits):
-                job.state = "stopped"
+            if reason := job.unwanted(self.limits):
+                job.state = reason
                 self._line.remove(job)
         ended = [job for job in self._jobs.values() if job.ended]
         ended.sort(key=lambda job: bool(job.checkpoint))  # those with no model go first

@@ -1,10 +1,11 @@
 """One training run: `python -m demo.live.worker FOLDER CHOICES SCENES`.
 
 It has a process to itself because torch's seed and thread count belong to the whole process. It
-prints a frame of JSON for each hundredth of the run, and leaves its model in FOLDER. When its
-standard input closes, at Stop or at the time cap, it saves the model so far and ends.
+prints a frame of JSON for each hundredth of the run, and leaves its model in FOLDER. A line on its
+standard input, at Stop or at the time cap, makes it save the model so far and end.
 """
 
+import io
 import json
 import os
 import random
@@ -14,7 +15,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
+from tempfile import mkdtemp
 from threading import Event, Thread
+
+from PIL.Image import Image
 
 from demo.class_scene import QUESTION, SCENE
 from demo.live.choices import Choices
@@ -22,6 +26,7 @@ from demo.live.jobs import MODEL_FILE
 from san_core.checkpoint import Checkpoint, read_checkpoint, write_checkpoint
 from san_core.data.dataset import DataSet
 from san_core.data.example import Example
+from san_core.data.features import Features
 from san_core.evaluation.outcomes import features_for, predict
 from san_core.model.scene_backbone import SceneBackbone
 from san_core.predictor import Model
@@ -73,6 +78,8 @@ class Reporter:
     losses: list[float] = field(default_factory=list)
     frames: int = 0
     loss: float = 0.0  # the mean since the frame before
+    features: Features | None = None
+    watched: Image = field(default_factory=lambda: draw(SCENE))
 
     def __call__(self, progress: Progress) -> None:
         self.losses.append(progress.loss)
@@ -87,8 +94,9 @@ class Reporter:
     def report(self, model: Checkpoint, fraction: float) -> None:
         self.loss = fmean(self.losses or [self.loss])
         self.losses, self.frames = [], int(fraction * FRAMES) + 1
-        outcomes = predict(model, self.unseen, features_for(model, self.unseen, progress=False))
-        result = Model(model, "yours").ask(draw(SCENE), QUESTION.text)
+        self.features = self.features or features_for(model, self.unseen, progress=False)
+        outcomes = predict(model, self.unseen, self.features)
+        result = Model(model, "yours").ask(self.watched, QUESTION.text)
         frame = {
             "fraction": fraction,
             "loss": self.loss,
@@ -101,27 +109,29 @@ class Reporter:
         print(json.dumps(frame), flush=True)
 
 
-def run(folder: Path, choices: Choices, scenes: int, stop: Event) -> None:
+def run(folder: Path, choices: Choices, scenes: int, stop: Event) -> Path:
     data, out = make_scenes(folder, scenes), folder / MODEL_FILE
     reporter = Reporter([e for e in data.part("test") if e.hops == 2], out, stop)
     with suppress(Stopped):
         train(data, recipe_for(choices), out, progress=False, watch=reporter)
         reporter.report(read_checkpoint(out), 1.0)
+    return out
 
 
 def main() -> None:
     folder, choices, scenes = sys.argv[1:]
-    stop = Event()
+    work, stop = Path(mkdtemp(dir=folder)), Event()
+    os.environ["SAN_CACHE"] = str(work)  # nobody will need these scenes' features again
 
     def listen() -> None:
-        os.read(0, 1)  # not sys.stdin, whose lock would abort the interpreter on its way out
-        stop.set()
+        while os.read(0, 1):  # not sys.stdin, whose lock would abort the interpreter as it ends
+            stop.set()
+        sys.stderr = io.StringIO()  # the server has gone: clear up after it, and leave quietly
+        shutil.rmtree(work, ignore_errors=True)
+        os._exit(1)
 
     Thread(target=listen, daemon=True).start()
-    try:
-        run(Path(folder), Choices(**json.loads(choices)), int(scenes), stop)
-    except BrokenPipeError:  # the server has gone, so nobody else will clear up
-        shutil.rmtree(folder, ignore_errors=True)
+    run(work, Choices(**json.loads(choices)), int(scenes), stop).replace(Path(folder, MODEL_FILE))
 
 
 if __name__ == "__main__":

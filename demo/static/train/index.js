@@ -16,13 +16,20 @@ const SWITCHES = [
   ["guided", "Guidance", [[true, "Taught where to look"], [false, "Answers only"]]],
 ];
 
+// So that a reload does not lose the model. A browser may refuse storage, and a server restart.
+const remember = async (key) => sessionStorage.setItem("san-run", key);
+async function recall() {
+  const key = sessionStorage.getItem("san-run");
+  return key && post("train/progress", { key });
+}
+
 export async function mount(root) {
-  const [watched, text] = await Promise.all([get("train/watched"), prose("train")]);
+  const [watched, text, kept] = await Promise.all([get("train/watched"), prose("train"), recall().catch(() => null)]);
   const problem = h("p", { class: "problem", role: "alert" });
   const complain = (error) => fill(problem, error.message);
   const watch = new Watch(watched, complain);
-  const choices = { layers: 2, question: "cnn", guided: true };
-  let run = { state: "new", choices, frames: [] };
+  const choices = { layers: 2, question: "cnn", guided: true, ...kept?.choices };
+  let run = kept ?? { state: "new", choices, frames: [] };
   let earlier = null; // the last run before this one that gave a model
 
   const button = (label, action, kind = "") =>
@@ -78,9 +85,16 @@ export async function mount(root) {
       run = { ...run, state: "failed" };
       throw error;
     } finally {
-      if (run.model) addModel(run.model);
-      draw();
+      settle();
     }
+  }
+
+  function settle() {
+    if (run.model) {
+      addModel(run.model);
+      remember(run.key).catch(() => null);
+    }
+    draw();
   }
 
   async function followRun() {
@@ -113,5 +127,5 @@ export async function mount(root) {
     watch.element,
     h("div", { class: "notes" }, notes),
   );
-  draw();
+  settle();
 }

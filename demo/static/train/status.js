@@ -10,10 +10,11 @@ export function inWords(run, cap) {
   const kept = run.model ? `Your model had ${percent(last.fraction)} of its training.` : "There is no model yet.";
   return {
     new: `About a minute, and never more than ${cap} seconds.`,
-    waiting: `You are number ${run.ahead} in the queue. Your run starts by itself.`,
+    waiting: `You are number ${run.ahead} in the queue. Runs take about a minute each, and yours starts by itself.`,
     running: last ? `Training: ${percent(last.fraction)} after ${seconds}.` : `Drawing the training scenes: ${seconds}.`,
     finished: `Trained in ${seconds}.`,
     stopped: `Stopped. ${kept}`,
+    abandoned: `Stopped, because the server lost touch with this page. ${kept}`,
     capped: `Stopped at the time cap of ${cap} seconds. ${kept}`,
     failed: "The run broke down on the server: try again.",
   }[run.state];

@@ -1,0 +1,78 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import san_core
+from demo.class_scene import QUESTION, SCENE
+from demo.live.jobs import Limits
+from demo.live.trainer import Trainer
+from demo.tabs import train
+from san_core.scenes import draw
+
+WHOLE_RUN_MS = 1_200_000
+
+
+@pytest.fixture(autouse=True)
+def _unhurried(monkeypatch):
+    """So that a busy machine gives the same results. benchmarks/live_training.py times a run."""
+    limits = Limits(seconds=WHOLE_RUN_MS / 1000, grace=120, niceness=0)
+    monkeypatch.setattr(train, "trainer", Trainer(limits))
+
+
+def press(tab, name):
+    tab.get_by_role("button", name=name, exact=True).click()
+
+
+def figure(tab, curve):
+    return float(tab.locator(f"[data-curve={curve}] b").inner_text().rstrip("%"))
+
+
+def test_a_model_learns_two_steps_and_is_then_used_and_downloaded(visit, tmp_path):
+    page = visit("Train")
+    tab = page.locator("#tab-train")
+    press(tab, "Start")
+    expect(tab.locator(".status")).to_contain_text("Trained in", timeout=WHOLE_RUN_MS)
+    expect(tab.locator(".said")).to_contain_text("✓star")
+    assert figure(tab, "accuracy") >= 90
+    trained_loss, layer_2 = figure(tab, "loss"), tab.locator(".panel canvas").nth(2)
+    expect(layer_2).to_have_accessible_name(re.compile("strongest at the middle centre"))
+
+    tab.get_by_label("Replay").fill("0")
+    assert figure(tab, "accuracy") < 30 and figure(tab, "loss") > 2 * trained_loss
+    expect(layer_2).not_to_have_accessible_name(re.compile(r"has \d\d+%"))
+
+    with page.expect_download() as download:
+        press(tab, "Download")
+    download.value.save_as(file := tmp_path / download.value.suggested_filename)
+    assert san_core.load(file).ask(draw(SCENE), QUESTION.text).answer == "star"
+
+    press(tab, "Compare it")
+    expect(page.get_by_role("article", name="Your model")).to_contain_text("✓star")
+
+    page = visit("Train")
+    expect(page.locator("#tab-train .status")).to_contain_text("About a minute")
+    expect(page.locator("#tab-train .uses")).to_be_hidden()
+
+
+def test_a_second_visitor_waits_and_stop_keeps_the_model_so_far(visit):
+    first, second = (visit("Train").locator("#tab-train") for _ in range(2))
+    for choice in ("3", "LSTM", "Answers only", "Start"):
+        press(first, choice)
+    expect(first.locator(".go")).to_have_text("Stop")
+    press(second, "Start")
+    expect(second.locator(".status")).to_contain_text("number 1 in the queue")
+    press(second, "Stop")
+    expect(second.locator(".status")).to_have_text("Stopped. There is no model yet.")
+
+    expect(first.locator(".status")).to_contain_text("Training:", timeout=WHOLE_RUN_MS)
+    press(first, "Stop")
+    expect(first.locator(".status")).to_contain_text("Stopped. Your model had")
+    expect(second.locator(".uses")).to_be_hidden()
+
+    page = first.page
+    page.reload()
+    page.get_by_role("tab", name="Train").click()
+    with page.expect_request(lambda sent: '"model":"yours-' in (sent.post_data or "")):
+        press(first, "Use it in Ask")
+    expect(page.locator("#ask-panels .panel:visible")).to_have_count(4)

@@ -18,9 +18,9 @@ POINTING = {
     "Both": ("pointing", "both"),
 }
 COVERED = {
-    "Most attended cells covered": ("faithfulness", "drop", "attended"),
-    "The same patch, moved": ("faithfulness", "drop", "moved"),
-    "As many random cells": ("faithfulness", "drop", "random"),
+    "Most attended regions covered": "attended",
+    "The same patch, moved": "moved",
+    "As many random regions": "random",
 }
 DAQUAR = {"Accuracy": ("accuracy",), "WUPS@0.9": ("wups", "0.9"), "WUPS@0.0": ("wups", "0.0")}
 
@@ -43,10 +43,15 @@ class Chart:
     folded: Mapping[str, "Chart"] = field(default_factory=dict)
 
 
+def read_reports(folder: Path) -> Reports:
+    """By model, the fewest layers first."""
+    found = {file.stem: json.loads(file.read_bytes()) for file in folder.glob("*.json")}
+    return {name: found[name] for name in sorted(found, key=lambda n: (found[n]["layers"], n))}
+
+
 def read_charts(folder: Path) -> list[Chart]:
     """Every chart for which `folder` holds figures."""
-    files = sorted(folder.glob("*.json"), key=lambda file: file.stem)
-    reports = {file.stem: json.loads(file.read_bytes()) for file in files}
+    reports = read_reports(folder)
     photos, scenes, daquar = (
         {name: report for name, report in reports.items() if name.split("-")[0] == family}
         for family in ("photos", "scenes", "daquar")
@@ -80,23 +85,24 @@ def _groups(reports: Reports, key: str) -> list[str]:
     return sorted({group for report in reports.values() for group in report.get(key, ())})
 
 
-def _rate(report: Mapping[str, Any], keys: Sequence[str]) -> Any:
+def rate_at(report: Mapping[str, Any], keys: Sequence[str]) -> Any:
     for key in keys:
         report = report.get(key) or {}
     return report or None
 
 
 def _training(report: Mapping[str, Any]) -> str:
-    return "taught where to look" if report["guided"] else "answers only"
+    looks = f"{report['layers']} look{'s' * (report['layers'] != 1)}"
+    return f"{looks}, {'taught where to look' if report['guided'] else 'answers only'}"
 
 
 def _chart(
     name: str, reports: Reports, columns: Columns, folded: Mapping[str, Chart] | None = None
 ) -> Chart:
     """A row for each model that has any of these figures, then the baselines they carry."""
-    columns = {h: k for h, k in columns.items() if any(_rate(r, k) for r in reports.values())}
+    columns = {h: k for h, k in columns.items() if any(rate_at(r, k) for r in reports.values())}
     rows = [
-        Row(model, [_rate(report, keys) for keys in columns.values()], note=_training(report))
+        Row(model, [rate_at(report, keys) for keys in columns.values()], note=_training(report))
         for model, report in reports.items()
     ]
     rows = [row for row in rows if any(row.rates)]
@@ -141,23 +147,30 @@ def _table_rows(table: Mapping[str, Any]) -> list[Row]:
         if difference := entry["difference"]:
             noise = "within noise" if entry["within_noise"] else "beyond noise"
             note = f"{difference['percent']:+.1f} points, {noise}"
-        baseline = entry["name"].lower().startswith(("question only", "uniform"))
-        rates = [_rate(entry, keys) for keys in DAQUAR.values()]
-        return Row(entry["name"], rates, "baseline" if baseline else "model", note, entry["paper"])
+        kind = "baseline" if entry["baseline"] else "model"
+        rates = [rate_at(entry, keys) for keys in DAQUAR.values()]
+        return Row(entry["name"], rates, kind, note, entry["paper"])
 
     return [row(entry) for entry in table["rows"]]
 
 
 def _faithfulness(reports: Reports) -> Chart:
-    measured = {m: report["faithfulness"] for m, report in reports.items() if "faithfulness" in report}
-    drops, randomised = [], []
-    for model, found in measured.items():
+    drops, changes, randomised = [], [], []
+    for model, report in reports.items():
+        if not (found := report.get("faithfulness")):
+            continue
         beats = all(difference["low"] > 0 for difference in found["beyond"].values())
         verdict = "beats both controls" if beats else "does not clearly beat both controls"
-        note = f"{found['cells']} of {found['of']} cells; {verdict}"
-        drops.append(Row(model, [_rate(reports[model], k) for k in COVERED.values()], note=note))
+        note = f"{found['cells']} of {found['of']} regions; {verdict}"
+        drops.append(Row(model, [found["drop"][how] for how in COVERED.values()], note=note))
+        changed = [found["changed"][how] for how in COVERED.values()]
+        changes.append(Row(model, changed, note=_training(report)))
         for layer, same in enumerate(found["randomised"], start=1):
             note = f"rank correlation {same['correlation']:.2f}"
             randomised.append(Row(f"{model}, layer {layer}", [same["same_peak"]], note=note))
-    folded = {"With random attention weights": Chart("", ["Same strongest cell"], randomised)}
+    same_peak = "The strongest region stays the same (low means that the map was learnt)"
+    folded = {
+        "How often the answer changes": Chart("", list(COVERED), changes),
+        "With random attention weights": Chart("", [same_peak], randomised),
+    }
     return Chart("faithfulness", list(COVERED), drops, unit=" points", folded=folded)

@@ -1,5 +1,56 @@
-"""The routes of this tab."""
+"""The tour: its cards, and the reveal of each, which is worked out when it is asked for."""
+
+from typing import Any
 
 from fastapi import APIRouter
+from markdown_it import MarkdownIt
+
+from demo.lesson.charts import rate_at, read_reports
+from demo.lesson.tour import OTHER, Card, broken_claims, cards, case_of, observe, places
+from demo.site import TheSite
+from san_core.errors import InputError
+from san_core.resources import shipped
 
 router = APIRouter()
+
+SURPRISE = "This is not what the shipped model does here, so the card's explanation is left out."
+
+
+@router.get("/cards")
+def all_cards(site: TheSite) -> list[dict[str, Any]]:
+    def shown(card: Card) -> dict[str, Any]:
+
+        asks_where = card.fact.startswith("layer")
+        boxes = places(site.album.photo(card.photo), card.question) if asks_where else {}
+        return {
+            "title": card.title,
+            "predict": card.predict,
+            "case": case_of(site, card).model_dump(),
+            "points": card.points,
+            "hiddenFrom": int(card.fact.split()[1]) if asks_where else 1,  # the first hidden layer
+            "choices": [
+                {"value": value, "label": label, "boxes": boxes.get(value, [])}
+                for value, label in card.choices.items()
+            ],
+        }
+
+    return [shown(card) for card in cards()]
+
+
+@router.get("/reveal")
+def reveal(site: TheSite, number: int) -> dict[str, str]:
+    """Which choice came true on that card, counted from 1, and why."""
+    if not 1 <= number <= len(cards()):
+        raise InputError(f"The tour has cards 1 to {len(cards())}.")
+    card = cards()[number - 1]
+    facts = observe(site, card)
+    report = read_reports(shipped("checkpoints")).get(card.model, {})
+    rate = card.figure and rate_at(report, card.figure)
+    figure = f"{rate['percent']:.0f}%" if rate else "an unmeasured share"
+    text = card.explain.format(answer=facts["answer"], figure=figure)
+    return {
+        "outcome": facts[card.fact] if facts[card.fact] in card.choices else OTHER,
+        "explanation": MarkdownIt("zero")
+        .enable(["emphasis", "link"])
+        .render(SURPRISE if broken_claims(card, facts) else text),
+    }

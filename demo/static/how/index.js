@@ -57,7 +57,6 @@ export function mount(root) {
 
   follow("how", [...CASE, "style"], () => {
     const asked = currentCase();
-    if (!asked.photo) return; // Ask has yet to choose its opening example
     const show = ([reply]) => {
       settle(null);
       fill(badges, guidedBadge(reply.guided), reply.steered && h("span", { class: "badge warn" }, reply.steered));

@@ -69,7 +69,6 @@ export function scores(run) {
   const label = (score) => number(score, 1);
   const shown = { map: run.scores, picture: scoreCells(run.scores), label, marks: numbered(best, run.sizes.grid) };
   const panel = panelOf(run, shown);
-  Object.assign(panel.canvas, { ariaHidden: true }); // its label would read the scores as weights
   const [high, low] = [flat[order[0]], flat[order.at(-1)]];
   const row = (name, region) => cells(name, bar((flat[region] - low) / (high - low || 1)), label(flat[region]));
   const rows = best.map((region, at) => row(listed(run, region, at), region));

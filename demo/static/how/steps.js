@@ -12,7 +12,7 @@ export const STEPS = [
     name: "regions",
     title: "Regions",
     thumbnail: (run) => photo(run, { picture: gridLines(run.sizes.grid) }),
-    sections: (run) => ["regions", ...(run.positions ? ["positions"] : [])],
+    sections: (run) => ["regions", run.positions && "positions"],
   },
   {
     name: "words",
@@ -26,7 +26,12 @@ export const STEPS = [
     sections: (run) => ["query", `query by ${run.reading.encoder}`, "query shapes"],
   },
   { name: "scores", title: "Scores", thumbnail: (run) => photo(run, { picture: scoreCells(run.scores) }) },
-  { name: "softmax", title: "Softmax", thumbnail: (run) => photo(run, { map: run.attention[0] }) },
+  {
+    name: "softmax",
+    title: "Softmax",
+    thumbnail: (run) => photo(run, { map: run.attention[0] }),
+    sections: ({ experiment: { block, force } }) => ["softmax", (block[1] ?? force[1]) && "steered"],
+  },
   { name: "sum", title: "Weighted sum", thumbnail: (run) => tile(run.seen) },
   {
     name: "refined",
@@ -38,7 +43,7 @@ export const STEPS = [
     name: "second",
     title: "Second look",
     thumbnail: (run) => (run.attention[1] ? photo(run, { map: run.attention[1] }) : "none"),
-    sections: (run) => (run.attention[1] ? inParallel("second")(run) : ["second with one layer"]),
+    sections: (run) => (run.attention[1] ? [...inParallel("second")(run), run.attention[2] && "third"] : ["second with one layer"]),
   },
   {
     name: "answer",

@@ -7,7 +7,7 @@ const sections = await get("how/text");
 
 /** The named sections of how.md as one element. Each {name} becomes that entry of `sizes`. */
 export function lesson(names, sizes = {}) {
-  const html = names.map((name) => sections[name]).join("");
+  const html = names.filter(Boolean).map((name) => sections[name]).join("");
   const element = h("div", { class: "lesson" });
   element.innerHTML = html.replace(/\{(\w+)\}/g, '<b data-size="$1"></b>');
   for (const slot of element.querySelectorAll("[data-size]")) {

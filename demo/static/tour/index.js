@@ -1,1 +1,146 @@
-export function mount(root) {}
+// The tour: each card sets up Ask, asks for a prediction, and reveals.
+
+import { fill, h } from "../shell/dom.js";
+import { get, latest } from "../shell/server.js";
+import { CASE, state, subscribe, update } from "../shell/state.js";
+import { openInAsk, showTab } from "../shell/tabs.js";
+import { verdict } from "../shell/widgets.js";
+
+const LETTERS = "ABC";
+const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
+
+const area = ([x0, y0, x1, y1]) => (x1 - x0) * (y1 - y0);
+const lettered = ({ choices }) =>
+  choices.flatMap(({ value, boxes }, at) => boxes.map((box) => ({ box, value, label: LETTERS[at], kind: "choice" })));
+
+function pointAt(control) {
+  document.querySelector("#san .pointed")?.classList.remove("pointed");
+  control?.classList.add("pointed");
+}
+
+export function mount(root) {
+  const page = document.getElementById("san");
+  const button = (label, kind, onclick) => h("button", { type: "button", class: `button ${kind}`, onclick }, label);
+  const start = button("Take the tour", "start", open);
+  const [back, next] = [button("← Back", "back", () => move(-1)), button("", "primary next", () => move(1))];
+  const [count, asking] = [h("span", { class: "soft count" }), h("div", { class: "asking" })];
+  const telling = h("div", { class: "telling", onclick: followLink });
+  const dock = h(
+    "section",
+    { class: "dock", "aria-label": "Tour", tabindex: -1, hidden: true },
+    h("div", { class: "heading" }, count, button("Close", "close", close)),
+    h("div", { class: "card-text", "aria-live": "polite" }, asking, telling),
+    h("nav", {}, back, next),
+  );
+  fill(root, start, dock);
+  new ResizeObserver(() => page.style.setProperty("--tour-height", `${dock.offsetHeight}px`)).observe(dock);
+
+  // Each card is two slides: its question, then its reveal.
+  let [cards, slide, settling] = [[], 0, false];
+  const newest = latest();
+  const complain = (error) => fill(telling, h("p", { class: "problem", role: "alert" }, error.message));
+
+  async function open() {
+    dock.hidden = false;
+    dock.focus({ preventScroll: true });
+    try {
+      cards = await get("tour/cards");
+      if (!dock.hidden) show(0);
+    } catch (error) {
+      complain(error);
+    }
+  }
+
+  function close() {
+    dock.hidden = true;
+    newest(Promise.resolve(), () => (settling = false));
+    release();
+    start.focus({ preventScroll: true });
+  }
+
+  /** Stops hiding, marking and pointing at anything. */
+  function release() {
+    delete page.dataset.hiddenFrom;
+    pointAt(null);
+    update({ marks: {} });
+  }
+
+  function move(by) {
+    if (slide + by >= 2 * cards.length) close();
+    else if (slide + by >= 0) show(slide + by);
+  }
+
+  function drawChoices(card, guess, outcome) {
+    const choice = ({ value, label }, at) =>
+      h(
+        "button",
+        { type: "button", class: "button", "data-value": value, "data-true": value === outcome, "aria-pressed": value === guess, onclick: () => show(slide | 1, value) },
+        h("b", {}, LETTERS[at]),
+        label,
+        outcome && [guess, outcome].includes(value) && verdict(value === outcome),
+      );
+    if (asking.contains(document.activeElement)) dock.focus({ preventScroll: true });
+    fill(asking, h("h2", {}, card.predict), h("div", { class: "choices", role: "group", "aria-label": "Your prediction" }, card.choices.map(choice)));
+  }
+
+  function show(wanted, guess) {
+    slide = wanted;
+    const [number, revealed] = [(slide >> 1) + 1, slide % 2 === 1];
+    const card = cards[number - 1];
+    fill(count, h("b", {}, card.title), ` ${number} of ${cards.length}`);
+    fill(next, !revealed ? "Reveal →" : number < cards.length ? "Next →" : "Finish");
+    back.ariaDisabled = slide === 0;
+    drawChoices(card, guess);
+    fill(telling, !revealed && h("p", { class: "soft" }, "Predict first. The arrow keys, or a clicker, move on."));
+    // The last card's maps are hidden too, until this card's have been drawn.
+    if (!revealed) page.dataset.hiddenFrom = 1;
+    dock.ariaBusy = settling = true;
+
+    const done = ([told, reply]) => {
+      if (!reply) return failed({ message: state.refusal });
+      dock.ariaBusy = settling = false;
+      if (revealed) {
+        delete page.dataset.hiddenFrom;
+        drawChoices(card, guess, told.outcome);
+        telling.innerHTML = told.explanation;
+      } else page.dataset.hiddenFrom = card.hiddenFrom;
+      update({ marks: revealed ? {} : { 0: lettered(card) } });
+      pointAt(page.querySelector(card.points));
+      // On a phone, the panels are one under another.
+      page.querySelector(`#ask-panels [data-panel="${revealed ? card.hiddenFrom : 0}"] .frame`).scrollIntoView({ block: "nearest" });
+    };
+    const failed = (error) => {
+      dock.ariaBusy = settling = false;
+      release();
+      complain(error);
+    };
+    newest(Promise.all([revealed && get("tour/reveal", { number }), openInAsk(card.case)]), done, failed);
+  }
+
+  /** A link such as (#why) opens that tab. The next slide comes back to Ask. */
+  function followLink(event) {
+    const tab = event.target.closest("a")?.hash.slice(1);
+    if (!tab) return;
+    event.preventDefault();
+    showTab(tab);
+  }
+
+  // A visitor who asks something else in the middle of a card should see the result.
+  subscribe(CASE, () => dock.hidden || settling || release());
+
+  page.addEventListener("pick", ({ detail: { x, y } }) => {
+    if (!page.dataset.hiddenFrom || state.tab !== "ask") return;
+    const under = lettered(cards[slide >> 1]).filter(({ box: [x0, y0, x1, y1] }) => x0 <= x && x <= x1 && y0 <= y && y <= y1);
+    const [smallest] = under.sort((a, b) => area(a.box) - area(b.box));
+    if (smallest) show(slide | 1, smallest.value);
+  });
+
+  document.addEventListener("keydown", (event) => {
+    if (dock.hidden || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.key === "Escape") return close();
+    const editing = event.key.startsWith("Arrow") && event.target.matches("input, textarea, select");
+    if (!STEPS[event.key] || editing || !cards.length) return;
+    event.preventDefault();
+    move(STEPS[event.key]);
+  });
+}

@@ -34,6 +34,10 @@ _MODULES = {
 }
 
 
+def __dir__() -> list[str]:
+    return __all__
+
+
 def __getattr__(name: str) -> Any:
     """Import on first use, so that `san --help` and `san scenes` do not wait for torch."""
     if name not in _MODULES:

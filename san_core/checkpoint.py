@@ -4,6 +4,7 @@ docs/formats.md describes the format. Files of every released version must keep 
 """
 
 import json
+import math
 import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors import SafetensorError, safe_open
+from safetensors import safe_open
 from safetensors.torch import save
 from torch import Tensor
 
@@ -22,7 +23,7 @@ from san_core.model.backbones import BackboneSpec
 from san_core.model.network import SAN
 from san_core.model.scene_backbone import SceneBackbone
 from san_core.resources import shipped
-from san_core.writing import write_atomically
+from san_core.writing import require_writable, write_atomically
 
 FORMAT = 1
 SUFFIX = ".safetensors"
@@ -58,6 +59,16 @@ def find_checkpoint(model: str | os.PathLike[str]) -> Path:
     return Path(model)
 
 
+def require_replaceable(path: Path) -> None:
+    """Before training: the result can be saved there, and over nothing but an older model."""
+    require_writable(path)
+    if path.suffix != SUFFIX and path.exists() and path.stat().st_size:
+        try:
+            read_checkpoint(path)
+        except InputError:
+            raise InputError(f"{path} is not a model and would be lost: name a new file.") from None
+
+
 def write_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
     weights = checkpoint.network.state_dict() | {
         BACKBONE + name: weight for name, weight in checkpoint.backbone_weights.items()
@@ -86,7 +97,7 @@ def read_checkpoint(model: str | os.PathLike[str]) -> Checkpoint:
         raise InputError(f"{path.name} cannot be used: {error}") from error
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
-    except (SafetensorError, ValueError, KeyError, TypeError, RuntimeError) as error:
+    except Exception as error:  # the description may hold anything that JSON can
         raise InputError(
             f"{path.name} is damaged, cut short or not a checkpoint: copy it again."
         ) from error
@@ -103,6 +114,8 @@ def _read(file: Any) -> Checkpoint:
     described = json.loads(metadata["san"])
     shape = Architecture(**described["architecture"])
     normalisation = {name: tuple(described["backbone"][name]) for name in ("mean", "std")}
+    if not all(math.isfinite(number) for triple in normalisation.values() for number in triple):
+        raise InputError("its normalisation is not numbers.")
     backbone = BackboneSpec(**described["backbone"] | normalisation)
     vocabulary, answers = Vocabulary(described["vocabulary"]), tuple(described["answers"])
 
@@ -116,6 +129,7 @@ def _read(file: Any) -> Checkpoint:
         held != {name: list(weight.shape) for name, weight in expected.items()}
         or (shape.words, shape.answers) != (len(vocabulary), len(answers))
         or (shape.channels, shape.grid) != (backbone.channels, backbone.grid)
+        or not isinstance(backbone.size, int)
         or not all(isinstance(text, str) for text in (*vocabulary.words, *answers))
     ):
         raise InputError("the sizes that it claims are not those of its weights.")

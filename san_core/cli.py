@@ -79,6 +79,10 @@ def evaluate(
     baseline: Annotated[
         bool, Option(help="Score a question-only model too, trained once on the training part.")
     ] = True,
+    faithfulness: Annotated[
+        bool, Option("--faithfulness", help="Test the maps, by covering the attended pixels.")
+    ] = False,
+    sample: Annotated[int, Option(min=1, help="How many questions --faithfulness uses.")] = 200,
 ) -> None:
     """Score a model, under the split that it was trained with."""
     from san_core.checkpoint import read_checkpoint
@@ -93,7 +97,9 @@ def evaluate(
     examples = examples.with_validation(held_out)
     # A baseline trained on the very rows that are scored would say nothing.
     blind = question_only(examples, held_out) if baseline and part in ("val", "test") else None
-    report = {"model": Path(model).stem} | scoring.evaluate(checkpoint, examples, part, blind)
+    report = {"model": Path(model).stem} | scoring.evaluate(
+        checkpoint, examples, part, blind, faithfulness_sample=sample if faithfulness else 0
+    )
     print(json.dumps(report, indent=1) if as_json else report_text(report))
 
 

@@ -54,7 +54,7 @@ class Experiment:
 
     def steering(self, shape: Architecture) -> Steering:
         for layer in (*self.block, *self.force):
-            if type(layer) is not int or not 1 <= layer <= shape.looks:
+            if layer not in range(1, shape.looks + 1):
                 raise InputError(
                     f"There is no layer {layer!r}: this model has {shape.looks}, counted from 1."
                 )

@@ -91,7 +91,7 @@ class Model:
             attention=maps.view(shape.looks, shape.grid, shape.grid).numpy(),
             probabilities=probabilities.numpy(),
             words=words,
-            photo=photo,
+            photo=photo.copy(),
             regions=regions,
             trace=trace,
         )

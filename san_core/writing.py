@@ -1,5 +1,6 @@
 """Writing files so that a kill or a full disk never damages what was there."""
 
+import glob
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -36,10 +37,17 @@ def write_atomically(path: Path, content: bytes) -> None:
             partial.unlink(missing_ok=True)
 
 
+def remove_partials(path: Path) -> None:
+    """Remove what a process left behind when it was killed in the middle of writing `path`."""
+    with writing_to(path):
+        for partial in path.parent.glob(f"{glob.escape(path.name)}.{'[0-9a-f]' * 8}.partial"):
+            partial.unlink(missing_ok=True)
+
+
 def require_writable(path: Path) -> None:
     """Find out before long work, not after it, that its result could not be saved."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder: give the name of a file.")
     with writing_to(path):
+        if path.is_dir():
+            raise InputError(f"{path} is a folder: give the name of a file.")
         path.parent.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=path.parent).close()

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
 from san_core.errors import InputError
@@ -21,7 +21,18 @@ PhotoSource = str | os.PathLike[str] | Image.Image | np.ndarray
 MAX_PIXELS = 120_000_000
 MAX_BYTES = 200_000_000
 WORKING_PIXELS = 1_250_000  # larger photos are scaled down to this; no backbone reads more
+WORKING_SIDE = 8192
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "GIF", "BMP", "TIFF", "PPM")
+# By EXIF orientation. ImageOps.exif_transpose also rewrites the other tags, and fails on odd ones.
+TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 # Pillow warns from 89 megapixels; MAX_PIXELS is the limit here.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
@@ -29,12 +40,13 @@ warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 def _file_bytes(path: Path) -> bytes:
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path.name} is over the limit of {MAX_BYTES // 10**6} MB.")
-        with path.open("rb") as file:
-            return file.read(min(path.stat().st_size, MAX_BYTES))
-    except OSError as error:
-        raise InputError(f"Cannot read the photo {path}: {error.strerror}.") from error
+        if (size := path.stat().st_size) <= MAX_BYTES:
+            with path.open("rb") as file:
+                return file.read(size)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise InputError(f"Cannot read the photo {path}: {cause}.") from error
+    raise InputError(f"{path.name} is over the limit of {MAX_BYTES // 10**6} MB: shrink it.")
 
 
 def _too_large(name: str) -> InputError:
@@ -51,7 +63,7 @@ def _decoding(name: str) -> Iterator[None]:
         raise _too_large(name) from error
     except UnidentifiedImageError as error:
         raise InputError(f"{name} is not a photo: use JPEG, PNG, WebP, HEIC or GIF.") from error
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+    except Exception as error:  # each of Pillow's decoders fails in ways of its own
         raise InputError(f"{name} is damaged or cut short: save it again.") from error
 
 
@@ -91,15 +103,25 @@ def _rgb(image: Image.Image) -> Image.Image:
     return image if image.mode == "RGB" else image.convert("RGB")
 
 
+def _orientation(image: Image.Image) -> int:
+    image.load()  # first, since some formats are turned as they are decoded
+    return image.getexif().get(ExifTags.Base.Orientation, 1)
+
+
+def _working_size(width: int, height: int) -> tuple[int, int]:
+    scale = min(1, (WORKING_PIXELS / (width * height)) ** 0.5, WORKING_SIDE / max(width, height))
+    return max(1, int(width * scale)), max(1, int(height * scale))
+
+
 def read_photo(source: PhotoSource) -> Image.Image:
     """A new upright RGB image of at most WORKING_PIXELS, in the photo's own proportions."""
     image, name = _open(source)
     with _decoding(name):
-        image = _rgb(ImageOps.exif_transpose(image))
-    scale = (WORKING_PIXELS / (image.width * image.height)) ** 0.5
-    if scale < 1:
-        size = (max(1, int(image.width * scale)), max(1, int(image.height * scale)))
-        image = image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
+        if image is not source:  # a large JPEG decodes faster at a half, a quarter or an eighth
+            image.draft(None, _working_size(*image.size))
+        turn = TURNS.get(_orientation(image))
+        image = _rgb(image if turn is None else image.transpose(turn))
+        image = image.resize(_working_size(*image.size), Image.Resampling.BICUBIC, reducing_gap=2)
     image.info = {}  # no location or other metadata travels on
     return image
 
@@ -107,10 +129,11 @@ def read_photo(source: PhotoSource) -> Image.Image:
 def photo_size(path: Path) -> tuple[int, int]:
     """Upright width and height at full size. It decodes the file, so damage shows here."""
     image, name = _open(path)
+    width, height = image.size
     with _decoding(name):
-        image.load()
-        turned = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
-    return (image.height, image.width) if turned else image.size
+        if image.format in ("JPEG", "MPO"):
+            image.draft(None, (1, 1))
+        return (height, width) if _orientation(image) in (5, 6, 7, 8) else (width, height)
 
 
 def content_key(source: PhotoSource) -> bytes:
@@ -119,14 +142,8 @@ def content_key(source: PhotoSource) -> bytes:
         return hashlib.sha256(_file_bytes(Path(source))).digest()
     image, name = _open(source)
     with _decoding(name):
+        layout = (_orientation(image), image.mode, image.size)
+        colours = (image.getpalette(None), image.info.get("transparency"))
         digest = hashlib.sha256(image.tobytes())
-        turn = image.getexif().get(ExifTags.Base.Orientation)
-        details = (
-            image.mode,
-            image.size,
-            turn,
-            image.getpalette(None),
-            image.info.get("transparency"),
-        )
-    digest.update(repr(details).encode())
+    digest.update(repr((layout, colours)).encode())
     return digest.digest()

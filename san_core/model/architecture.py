@@ -41,6 +41,9 @@ class Architecture:
             value = getattr(self, name)
             if not isinstance(value, int) or not low <= value <= high:
                 raise InputError(f"{name} must be from {low} to {high:,}, not {value!r}.")
+        for name in ("dropout", "feature_dropout"):
+            if not isinstance(value := getattr(self, name), int | float) or not 0 <= value < 1:
+                raise InputError(f"{name} must be from 0 to below 1, not {value!r}.")
         for name, choices in (("question", QUESTION_MODELS), ("attention", ATTENTIONS)):
             if (value := getattr(self, name)) not in choices:
                 raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")

@@ -4,11 +4,23 @@ import os
 
 import torch
 
+from san_core.errors import InputError
+
 
 def best_device() -> torch.device:
     """CUDA or MPS where there is one, else the CPU. `SAN_DEVICE` overrides the choice."""
-    if chosen := os.environ.get("SAN_DEVICE"):
-        return torch.device(chosen)
-    if torch.cuda.is_available():
-        return torch.device("cuda", int(os.environ.get("LOCAL_RANK", "0")))
-    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+    rank, alone = int(os.environ.get("LOCAL_RANK", "0")), os.environ.get("WORLD_SIZE", "1") == "1"
+    usable = {
+        "cuda": torch.cuda.is_available(),
+        "mps": torch.backends.mps.is_available() and alone,  # it cannot average over processes
+        "cpu": True,
+    }
+    choices = [kind for kind in usable if usable[kind]]
+    kind = os.environ.get("SAN_DEVICE") or choices[0]
+    if kind not in choices:
+        raise InputError(f"SAN_DEVICE is {kind!r}: here it can be {' or '.join(choices)}.")
+    if kind != "cuda":
+        return torch.device(kind)
+    if rank >= torch.cuda.device_count():
+        raise InputError("There are more processes than GPUs: start fewer, or set SAN_DEVICE=cpu.")
+    return torch.device(kind, rank)

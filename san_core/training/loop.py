@@ -3,7 +3,8 @@
 import math
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -12,7 +13,7 @@ import torch
 from torch import nn
 from tqdm import tqdm
 
-from san_core.checkpoint import Checkpoint, write_checkpoint
+from san_core.checkpoint import Checkpoint, require_replaceable, write_checkpoint
 from san_core.data.dataset import DataSet
 from san_core.data.features import Features, extract_features
 from san_core.data.text import Vocabulary
@@ -28,7 +29,7 @@ from san_core.training.resume import RunState, run_fingerprint
 from san_core.training.start import new_network, stored_backbone
 from san_core.training.syllabus import Syllabus
 from san_core.training.team import Team, team_on
-from san_core.writing import require_writable
+from san_core.writing import remove_partials
 
 WARM_UP = 0.1  # of a one-cycle schedule
 LUCK = 2  # an earlier epoch must be more than this many validation questions ahead to be kept
@@ -56,6 +57,17 @@ def _learning_rate(recipe: Recipe, fraction: float) -> float:
         return recipe.learning_rate
     falling = (1 + math.cos(math.pi * max(0, fraction - WARM_UP) / (1 - WARM_UP))) / 2
     return recipe.learning_rate * min(fraction / WARM_UP, falling)
+
+
+@contextmanager
+def _computing() -> Iterator[None]:
+    torch.set_flush_denormal(True)  # they can slow a CPU fourfold
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        raise InputError("The GPU is out of memory: lower the batch_size.") from error
+    finally:
+        torch.set_flush_denormal(False)
 
 
 class Run:
@@ -124,7 +136,7 @@ class Run:
             self.optimiser.zero_grad()
             loss.backward()
             if recipe.clip:
-                nn.utils.clip_grad_norm_(self.network.parameters(), recipe.clip, foreach=True)
+                nn.utils.clip_grad_norm_(self.network.parameters(), recipe.clip)
             self.optimiser.step()
             total += (value := loss.item())
             if not math.isfinite(value):
@@ -163,9 +175,8 @@ def train(
     seed, which belongs to the whole process.
     """
     out = Path(out)
-    require_writable(out)
-    torch.set_flush_denormal(True)  # they can slow a CPU fourfold
-    with team_on(best_device()) as team:
+    require_replaceable(out)
+    with _computing(), team_on(best_device()) as team:
         run = Run(data, recipe, team, progress)
         fingerprint = run_fingerprint(run.data, recipe, run.features.fingerprint)
         state = RunState(out.with_name(f"{out.name}.resume"), fingerprint)
@@ -173,6 +184,8 @@ def train(
             run.say(f"Resuming after epoch {state.epochs_done}.")
         elif state.path.exists():
             run.say(f"{state.path.name} is from other data or settings, so this run starts anew.")
+        for path in (out, state.path):
+            remove_partials(path)
         team.wait()
         while state.epochs_done < run.epochs:
             loss = run.epoch(state.epochs_done, watch)

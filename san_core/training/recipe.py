@@ -1,7 +1,6 @@
 """Every setting of a training run. A recipe is a TOML file that changes some of them."""
 
 import difflib
-import math
 import os
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -21,6 +20,7 @@ CHOICES = {
     "optimiser": ("adamw", "sgd"),
     "schedule": ("one-cycle", "constant"),
 }
+LARGEST = 10**18
 BELOW_ONE = ("validation", "momentum", "label_smoothing")
 POSITIVE = ("max_answers", "epochs", "batch_size", "questions_per_photo", "learning_rate")
 
@@ -115,10 +115,10 @@ def _check(name: str, value: Any, kind: type) -> None:
     if name in CHOICES and value not in CHOICES[name]:
         raise InputError(f"{name} must be one of {', '.join(CHOICES[name])}, not {value!r}.")
     if kind in (int, float):
-        below_one = name in BELOW_ONE or name.endswith("dropout")
-        if not 0 <= value < (1 if below_one else math.inf) or (name == "spread" and value > 1):
-            limit = "from 0 to below 1" if below_one or name == "spread" else "0 or more"
-            raise InputError(f"{name} must be {limit}, not {value!r}.")
+        if (name in BELOW_ONE or name.endswith("dropout")) and not 0 <= value < 1:
+            raise InputError(f"{name} must be from 0 to below 1, not {value!r}.")
+        if not 0 <= value <= (most := 1 if name == "spread" else LARGEST):
+            raise InputError(f"{name} must be from 0 to {most:,}, not {value!r}.")
         if name in POSITIVE and not value:
             raise InputError(f"{name} must be more than 0.")
 

@@ -3,12 +3,13 @@
 import hashlib
 import json
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
-from torch import Tensor, nn
+from torch import Size, Tensor, nn
 from torch.optim import Optimizer
 
 from san_core.data.dataset import DataSet
@@ -23,6 +24,10 @@ def run_fingerprint(data: DataSet, recipe: Recipe, photos: bytes = b"") -> str:
         record = (e.photo.name, e.question, e.answer, e.answers, e.split, e.steps)
         digest.update(repr(record).encode())
     return digest.hexdigest()[:24]
+
+
+def _shapes(weights: Mapping[str, Tensor]) -> dict[str, Size]:
+    return {name: weight.shape for name, weight in weights.items()}
 
 
 @dataclass
@@ -58,6 +63,8 @@ class RunState:
                     group, name = key.split("/")
                     groups[group][name] = file.get_tensor(key).clone()
         except (OSError, SafetensorError):
+            return False
+        if _shapes(groups["now"]) != _shapes(network.state_dict()):  # from another version
             return False
         self.epochs_done, self.best_score, self.best_epoch = json.loads(metadata["place"])
         self.best = groups.pop("best")

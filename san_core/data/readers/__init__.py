@@ -19,7 +19,7 @@ def read_data(path: str | os.PathLike[str], split: str = "official") -> DataSet:
     Data that it does not apply to keeps its own split.
     """
     path = Path(path)
-    if not path.exists():
+    if not os.path.exists(path):  # noqa: PTH110 - unlike Path, it never raises on an odd name
         raise InputError(f"There is no file or folder {path}.")
     if not path.is_dir():
         return read_table(path)

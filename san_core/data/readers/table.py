@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 
+from tqdm import tqdm
+
 from san_core.data.dataset import DataSet
 from san_core.data.example import Box, Example, Steps
 from san_core.data.photos import photo_size
@@ -19,6 +21,7 @@ REQUIRED = ("image", "question", "answer")
 SPLITS = {"": "", "train": "train", "training": "train", "test": "test", "testing": "test"}
 SPLITS |= dict.fromkeys(("val", "valid", "validation", "dev"), "val")
 MOST_LISTED = 25
+MAX_BYTES = 500_000_000
 
 Size = tuple[int, int]
 
@@ -27,28 +30,35 @@ def _column(name: str) -> str:
     return re.sub(r"[\s_]+", "_", name.strip().lower())
 
 
+def _is_header(line: str) -> bool:
+    return set(REQUIRED) <= set(map(_column, re.split(r'[,;\t"]', line)))
+
+
 def _rows(path: Path) -> list[tuple[int, list[str]]]:
     """The rows from the header on, numbered as a spreadsheet shows them, without blank ones."""
     with reading(path, "a CSV file"):
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path.name} is over the limit of {MAX_BYTES // 10**6} MB for a CSV.")
         content = path.read_bytes()
     try:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError(f'{path.name} is not UTF-8 text: save it as "CSV UTF-8".') from error
-    header = next(
-        (line for line in text.splitlines() if all(name in line.lower() for name in REQUIRED)), ""
-    )
+    header = next(filter(_is_header, text.splitlines()), "")
     try:
         delimiter = csv.Sniffer().sniff(header, delimiters=",;\t").delimiter
     except csv.Error as error:
         raise _no_header(path) from error
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    lines = io.StringIO(text + "\n\n", newline="")  # so the last row is blank, if quotes close
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
         rows = [(n, [cell.strip() for cell in row]) for n, row in enumerate(reader, start=1)]
     except csv.Error as error:
         raise InputError(
             f"{path.name} is not valid CSV at line {reader.line_num}: {error}."
         ) from error
+    if rows[-1][1]:
+        raise InputError(f"Row {len(rows)} of {path.name} opens a quotation mark: close it.")
     for start, (_, row) in enumerate(rows):
         if set(REQUIRED) <= set(map(_column, row)):
             return [(number, row) for number, row in rows[start:] if any(row)]
@@ -68,6 +78,8 @@ def _box(text: str, size: Size) -> Box:
     except ValueError:
         raise InputError(f"the box {text.strip()!r} is not four numbers, x0 y0 x1 y1") from None
     width, height = size
+    if 0 < max(x0, y0, x1, y1) <= 1:
+        raise InputError(f"the box {text.strip()!r} is in fractions of the photo: give pixels")
     box = (max(0, x0 / width), max(0, y0 / height), min(1, x1 / width), min(1, y1 / height))
     if not (math.isfinite(x0 + y0 + x1 + y1) and box[0] < box[2] and box[1] < box[3]):
         raise InputError(f"the box {text.strip()!r} covers nothing of the {width}x{height} photo")
@@ -133,7 +145,7 @@ def read_table(path: Path) -> DataSet:
     if twice := [name for name in header if name and header.count(name) > 1]:
         raise InputError(f"{path.name} has the column {twice[0]} twice: remove one.")
     read, examples, problems = _RowReader(path, header), [], []
-    for number, row in rows:
+    for number, row in tqdm(rows, "Checking rows", leave=False, delay=2, disable=None):
         if list(map(_column, row[: len(header)])) == header:  # two exports pasted together
             continue
         try:

@@ -1,0 +1,95 @@
+import shutil
+
+import pytest
+import torch
+from PIL import Image
+
+from san_core.data import features
+from san_core.data.features import FeatureCache, extract_features
+from san_core.data.photos import read_photo
+from san_core.model.backbones import Backbone
+
+
+class Counting(Backbone):
+    seen = 0
+
+    def __call__(self, photos):
+        self.seen += len(photos)
+        return super().__call__(photos)
+
+
+@pytest.fixture
+def backbone(random_checkpoint, empty_cache):
+    model = random_checkpoint()
+    return Counting(model.backbone, model.backbone_weights)
+
+
+@pytest.fixture
+def photos(scene_table, tmp_path):
+    return sorted(shutil.copytree(scene_table.parent / "images", tmp_path / "images").iterdir())
+
+
+def extracted(backbone, photos):
+    """How many photos went through the backbone. What comes back must be what it gives."""
+    before = backbone.seen
+    found = extract_features(backbone, photos, progress=False).of(photos)
+    computed = backbone.seen - before
+    direct = backbone([read_photo(photo) for photo in photos]).float()
+    torch.testing.assert_close(found, direct, atol=4e-3, rtol=0)
+    return computed
+
+
+def test_each_photo_is_computed_once_wherever_it_lies(backbone, photos):
+    assert extracted(backbone, photos[:5] * 2) == 5
+    assert extracted(backbone, photos[::-1]) == 7
+    assert extracted(backbone, [photos[0].rename(photos[0].with_name("moved.png"))]) == 0
+
+
+def test_a_changed_photo_is_noticed(backbone, photos):
+    before = extract_features(backbone, photos, progress=False).fingerprint
+    Image.new("RGB", (96, 96), "red").save(photos[3])
+    assert extracted(backbone, photos) == 1
+    assert extract_features(backbone, photos, progress=False).fingerprint != before
+
+
+def test_a_changed_backbone_is_noticed(backbone, photos, random_checkpoint):
+    extracted(backbone, photos)
+    assert extracted(Counting(backbone.spec, random_checkpoint(1).backbone_weights), photos) == 12
+    assert extracted(backbone, photos) == 0
+
+
+@pytest.mark.parametrize("file", ["keys_file", "features_file"])
+def test_a_cache_that_was_cut_short_loses_only_its_last_row(backbone, photos, file):
+    extracted(backbone, photos[:5])
+    path = getattr(FeatureCache(backbone), file)
+    path.write_bytes(path.read_bytes()[:-7])
+    assert extracted(backbone, photos) == 8
+
+
+def test_a_stopped_extraction_keeps_its_finished_chunks(backbone, photos, monkeypatch):
+    def until_the_sixth(path):
+        if path == photos[5]:
+            raise KeyboardInterrupt
+        return read_photo(path)
+
+    monkeypatch.setattr(features, "CHUNK", 2)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(features, "read_photo", until_the_sixth)
+        extract_features(backbone, photos, progress=False)
+    assert extracted(backbone, photos) == 8
+
+
+def test_two_processes_each_compute_their_share(backbone, photos):
+    def the_other():
+        assert backbone.seen == 6
+        extract_features(backbone, photos, False, slice(1, None, 2))
+
+    extract_features(backbone, photos, False, slice(0, None, 2), wait=the_other)
+    assert backbone.seen == 12
+    assert extracted(backbone, photos) == 0
+
+
+def test_chosen_regions_of_each_photo(backbone, photos):
+    found, cells = extract_features(backbone, photos, False), torch.tensor([[3, 0], [1, 2]])
+    expected = found.of(photos[:2])[torch.arange(2)[:, None], cells]
+    assert torch.equal(found.of(photos[:2], cells.numpy()), expected)

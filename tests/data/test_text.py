@@ -1,0 +1,64 @@
+import pytest
+
+from san_core.data.text import Vocabulary, normalise_answer, question_words
+from san_core.errors import InputError
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "What's the man holding?",
+        "WHAT'S THE MAN HOLDING",
+        "  what's   the\tman\nholding ?! ",
+        "what’s the man holding？",
+        "what´s the\u00a0man hold\u200bing...",
+        "“ｗｈａｔ＇ｓ the man holding?” 🙂",
+    ],
+)
+def test_a_question_reads_the_same_however_it_is_typed(typed):
+    assert question_words(typed) == ["what", "'s", "the", "man", "holding"]
+
+
+@pytest.mark.parametrize("question", ["", "   ", "?!", "\u200b", "\udcff"], ids=ascii)
+def test_an_empty_question_is_refused_with_the_limit(question):
+    with pytest.raises(InputError, match="empty: type 1 to 60 words"):
+        question_words(question)
+
+
+@pytest.mark.parametrize("question", ["a " * 61, "word " * 300, "x" * 601, "(" * 10**6], ids=len)
+def test_a_long_question_is_refused_and_never_cut(question):
+    with pytest.raises(InputError, match="the limit is 60 words and 600 characters"):
+        question_words(question)
+
+
+def test_a_question_at_the_limit_is_read_whole():
+    assert question_words("elephant   " * 60 + "?") == ["elephant"] * 60
+
+
+@pytest.mark.parametrize("question", [None, 7, b"what"])
+def test_a_question_must_be_text(question):
+    with pytest.raises(InputError, match="must be text"):
+        question_words(question)
+
+
+@pytest.mark.parametrize(
+    ("answer", "spellings"),
+    [
+        ("cat", ["cat", "the cat", "A Cat", " Cat. ", '"cat"']),
+        ("2", ["2", "two", "Two."]),
+        ("garbage bin", ["garbage_bin", "the  garbage bin"]),
+        ("gray", ["grey", "Gray"]),
+    ],
+)
+def test_spellings_of_one_answer_become_one(answer, spellings):
+    assert set(map(normalise_answer, spellings)) == {answer}
+
+
+@pytest.mark.parametrize("answer", ["none", "na", "007", "a", "3.5", "-5", "10:30", "?", "café"])
+def test_other_answers_stay_as_they_are(answer):
+    assert normalise_answer(answer) == answer
+
+
+def test_words_become_numbers_with_padding_and_unknowns():
+    tokens = Vocabulary(["red", "cat", "red"]).encode([["cat", "zeppelin", "red"], ["red"], []])
+    assert tokens.tolist() == [[3, 1, 2], [2, 0, 0], [1, 0, 0]]

@@ -39,6 +39,7 @@ class Truth:
     answer: str | None  # None where nothing is right: the colour of a dog that is not there
     steps: Steps = ()
     absent: bool = False  # it asks about something that is not in the photo
+    type: str = ""
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ class Album:
             return self._listed[ref]
         if ref in self._data:
             examples = self._data[ref]
-            known = [Truth(e.question, e.answer, e.steps) for e in examples]
+            known = [Truth(e.question, e.answer, e.steps, type=e.type) for e in examples]
             return Photo(ref, examples[0].photo, "A photo of the data set", questions=known)
         if kind == "upload":
             return Photo(ref, self.uploads.path(key), "Your photo")
@@ -106,7 +107,7 @@ def _is_there(photo: Photo) -> bool:
 def _listed(kind: str, listing: Path, folder: Path) -> dict[str, Photo]:
     def photo(entry: dict[str, Any]) -> Photo:
         known = [
-            Truth(q["question"], q["answer"], _steps(q["steps"]), q["absent"])
+            Truth(q["question"], q["answer"], _steps(q["steps"]), q["absent"], q["type"])
             for q in entry["questions"]
         ]
         ref = f"{kind}:{entry['name']}"
@@ -120,7 +121,7 @@ def _steps(steps: list[list[list[float]]]) -> Steps:
 
 
 def _solved(question: scenes.Question) -> Truth:
-    return Truth(question.text, question.answer, question.steps)
+    return Truth(question.text, question.answer, question.steps, type=question.type)
 
 
 @lru_cache(maxsize=64)  # 1 MB each
@@ -133,6 +134,7 @@ def _scene_photo(ref: str) -> Photo:
     scene = scenes.Scene.from_dict(described) if kind == "objects" else scenes.random_scene(key)
     known = [*map(_solved, scenes.questions(scene, random.Random(ref), SUGGESTED_ON_SCENES))]
     missing = [shape for shape in scenes.SHAPES if all(o.shape != shape for o in scene.objects)]
-    known += [Truth(f"What colour is the {shape}?", None, absent=True) for shape in missing[:1]]
+    if missing:
+        known.append(Truth(f"What colour is the {missing[0]}?", None, absent=True, type="colour"))
     alt = f"A scene of shapes: {', '.join(o.name for o in scene.objects) or 'none'}"
     return Photo(ref, scenes.draw(scene), alt, "A generated scene", known, scene)

@@ -1,18 +1,19 @@
 """The models that the page offers. A visitor names one; only this module knows its file."""
 
 import secrets
+import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
 from san_core.checkpoint import Checkpoint, read_checkpoint, shipped_models
-from san_core.errors import InputError
+from san_core.errors import BackboneUnavailable, InputError
 from san_core.predictor import Model
 
 MAX_VISITORS_MODELS = 60
+RETRY_SECONDS = 20  # a download can be slow to fail, and a class would queue behind each attempt
 
 
 class Entry:
@@ -21,6 +22,7 @@ class Entry:
     def __init__(self, name: str, label: str, family: str, read: Callable[[], Checkpoint]) -> None:
         self.name, self.label, self.family, self._read = name, label, family, read
         self._model: Model | None = None
+        self._failure, self._retry_at = "", 0.0
         self._loading = Lock()
 
     @cached_property
@@ -28,9 +30,23 @@ class Entry:
         return self._read()
 
     @property
+    def world(self) -> str:
+        return "scenes" if self.checkpoint.backbone.stored else "photos"
+
+    @property
     def model(self) -> Model:
+        return self.load(retry=True)
+
+    def load(self, retry: bool) -> Model:
+        """`retry` says whether a backbone that could not be had is worth another attempt."""
         with self._loading:
-            self._model = self._model or Model(self.checkpoint, self.label)
+            if not self._model and (not self._failure or (retry and time.time() > self._retry_at)):
+                try:
+                    self._model = Model(self.checkpoint, self.label)
+                except BackboneUnavailable as error:
+                    self._failure, self._retry_at = str(error), time.time() + RETRY_SECONDS
+            if not self._model:
+                raise BackboneUnavailable(self._failure)
             return self._model
 
     def describe(self) -> dict[str, Any]:
@@ -39,21 +55,13 @@ class Entry:
             "name": self.name,
             "label": self.label,
             "family": self.family,
-            "world": "scenes" if self.checkpoint.backbone.stored else "photos",
+            "world": self.world,
             "guided": self.checkpoint.guided,
             "layers": shape.looks,
             "parallel": shape.attention == "parallel",
             "encoder": shape.question,
             "grid": shape.grid,
         }
-
-
-@dataclass(frozen=True)
-class Opening:
-    """The model that the page opens with and, if it is a second choice, why."""
-
-    model: str
-    notice: str = ""
 
 
 class Catalogue:
@@ -91,11 +99,3 @@ class Catalogue:
 
     def model(self, name: str) -> Model:
         return self.entry(name).model
-
-    def opening(self) -> Opening:
-        """Load the default model. Without its backbone, the page still works on scenes."""
-        try:
-            self.model(self.default)
-        except InputError as error:
-            return Opening("scenes", f"Showing scenes, which need no download. {error}")
-        return Opening(self.default)

@@ -1,5 +1,6 @@
 """Starts the page: `san-app`, or `python app.py`."""
 
+import signal
 import sys
 from pathlib import Path
 from threading import Thread
@@ -57,6 +58,8 @@ def serve(
 
 
 def main() -> None:
+    # As Ctrl-C, so that `kill` too ends by removing the visitors' photos.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     command = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     command.command()(serve)
     try:

@@ -18,11 +18,12 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from demo import prose
+from demo.opening import FIRST
 from demo.site import Case, Site, TheSite
 from demo.tabs import PARTS
 from demo.uploads import MAX_UPLOAD_BYTES
 from san_core.data.photos import read_photo
-from san_core.drawing.scale import STYLES, ticks
+from san_core.drawing.scale import CHANGE, STYLES, ticks
 from san_core.errors import InputError
 from san_core.model.backbones import MAX_GRID
 
@@ -37,11 +38,12 @@ def start(site: TheSite) -> JSONResponse:
     """All that the page needs before its first question."""
     return JSONResponse(
         {
-            "opening": asdict(site.catalogue.opening()),
+            "opening": asdict(site.opening()),
+            "first": FIRST,
             "models": [entry.describe() for entry in site.catalogue.public.values()],
-            "examples": [{"ref": photo.ref, "alt": photo.alt} for photo in site.album.examples()],
             "data": site.data and site.data.name,
             "styles": {style: table.ravel().tolist() for style, table in STYLES.items()},
+            "change": CHANGE.ravel().tolist(),
             "ticks": {grid: ticks(grid**2) for grid in range(1, MAX_GRID + 1)},
             "maxUpload": MAX_UPLOAD_BYTES,
         }

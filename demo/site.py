@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from demo.album import Album, Truth
 from demo.catalogue import Catalogue
+from demo.opening import Opening, opening
 from san_core.data.readers import read_data
 from san_core.data.text import normalise_answer, tokenize
 from san_core.result import Result
@@ -43,9 +44,12 @@ class Site:
             self.data = read_data(data, recipe.get("split", "official"))
         self.album = Album(self.data)
 
+    def opening(self) -> Opening:
+        return opening(self.catalogue, self.album, self.data)
+
     def warm_up(self) -> None:
         """Load what the first question needs, while the browser is still opening."""
-        self.catalogue.opening()
+        self.opening()
         tokenize("warm")
 
     def ask(self, case: Case) -> Result:

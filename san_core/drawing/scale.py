@@ -25,6 +25,13 @@ STYLES = {
     "heat": _table(_INFERNO, {0: 0.45, 0.15: 0.45, 0.45: 0.7, 1: 0.8}),
 }
 
+# From one map to the next: blue for a loss, a grey veil for no change, orange for a gain.
+_LOSS, _SAME, _GAIN = (30, 144, 255), (40, 40, 46), (255, 160, 20)
+_SIDES = [
+    np.interp(_STEPS, (0.3, 0.5, 0.7), ends) for ends in zip(_LOSS, _SAME, _GAIN, strict=True)
+]
+CHANGE = _table(np.column_stack(_SIDES).round(), {0: 0.92, 0.35: 0.62, 0.65: 0.62, 1: 0.92})
+
 
 def colour_table(style: str) -> np.ndarray:
     if style not in STYLES:

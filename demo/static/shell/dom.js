@@ -15,6 +15,14 @@ export function fill(element, ...children) {
   return element;
 }
 
+/** As `fill`, but the keyboard's focus passes to the new button with the old one's value. */
+export function refill(element, ...children) {
+  const focused = element.contains(document.activeElement) && document.activeElement.dataset.value;
+  fill(element, ...children);
+  if (focused) element.querySelector(`[data-value="${CSS.escape(focused)}"]`)?.focus();
+  return element;
+}
+
 /** h("button", { class: "chip", onclick }, "Text") */
 export const h = (tag, attributes, ...children) =>
   build(document.createElement(tag), attributes, children);

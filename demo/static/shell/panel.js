@@ -62,8 +62,11 @@ export class Panel {
     this.caption = h("figcaption", {}, title);
     this.element = h("figure", { class: "panel" }, this.caption, this.frame);
     this.element.panel = this;
-    this.frame.addEventListener("pointermove", (event) => this.pointAll(this.pointOf(event)));
-    this.frame.addEventListener("pointerleave", () => this.pointAll(null));
+    for (const type of ["pointerdown", "pointermove"]) {
+      this.frame.addEventListener(type, (event) => this.pointAll(this.pointOf(event)));
+    }
+    // A finger cannot hover, so the region that it tapped stays marked.
+    this.frame.addEventListener("pointerleave", (event) => event.pointerType === "touch" || this.pointAll(null));
     this.frame.addEventListener("click", (event) =>
       this.element.dispatchEvent(new CustomEvent("pick", { bubbles: true, detail: this.pointOf(event) })),
     );
@@ -77,7 +80,7 @@ export class Panel {
     Object.assign(this, { shown, image });
     if (shown.title != null) fill(this.caption, shown.title);
     const { alt = "The photo", map, marks = [] } = shown;
-    this.canvas.setAttribute("aria-label", map ? `${alt}. ${inWords(map)}` : alt);
+    this.canvas.setAttribute("aria-label", map && !shown.label ? `${alt}. ${inWords(map)}` : alt);
     fill(this.marks, marks.map(mark));
     this.draw();
     this.point(this.pointer);

@@ -2,19 +2,20 @@
 
 import { get } from "./server.js";
 
-/** { opening, models, examples, data, styles, ticks, maxUpload }: see `start` in routes.py. */
+/** { opening, first, models, data, styles, ticks, ... }: see `start` in routes.py. */
 export const site = await get("start");
 
 export const NO_EXPERIMENT = Object.freeze({ cover: [], block: {}, force: {} });
 
 export const state = {
-  photo: "", // a reference: see album.py
-  question: "",
+  photo: site.opening.photo, // a reference: see album.py
+  question: site.opening.question,
   model: site.opening.model,
   experiment: NO_EXPERIMENT,
   answer: null, // the reply that Ask is showing
+  refusal: "", // or the sentence that it shows in its place
   models: site.models,
-  style: "spotlight",
+  style: new URLSearchParams(location.search).get("style") === "heat" ? "heat" : "spotlight",
   tab: "ask",
   marks: {}, // further marks on Ask's panels, by panel: 0 is the photo
 };

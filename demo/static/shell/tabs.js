@@ -54,16 +54,18 @@ export function attach(name, element) {
 export async function showTab(name) {
   const { state, subscribe } = await shared();
   if (state.tab !== name) {
+    const button = document.querySelector(`#san button[data-tab-id="${CSS.escape(name)}"]`);
+    if (!button) throw new Error("This page has no such tab.");
     const { promise, resolve } = Promise.withResolvers();
     const stop = subscribe(["tab"], resolve);
-    document.querySelector(`#san button[data-tab-id="${name}"]`).click();
+    button.click();
     await promise;
     stop();
   }
   await mount(name, rootOf(name));
 }
 
-/** Shows { photo, question, model?, experiment? } in Ask. Resolves with the reply, once drawn. */
+/** Shows { photo, question, model?, experiment? } in Ask. Resolves with the drawn reply, or null. */
 export async function openInAsk(shown) {
   await showTab("ask");
   scrollTo({ top: 0 });

@@ -1,0 +1,36 @@
+"""What the page shows first. tests/demo/test_opening.py checks that it shows the two steps."""
+
+from dataclasses import dataclass
+
+from demo import class_scene
+from demo.album import Album
+from demo.catalogue import Catalogue
+from san_core.data.dataset import DataSet
+from san_core.errors import InputError
+
+FIRST = {
+    "photos": {"photo": "example:kitten", "question": "What is the cat holding?"},
+    "scenes": {"photo": class_scene.PHOTO, "question": class_scene.QUESTION.text},
+}
+
+
+@dataclass(frozen=True)
+class Opening:
+    model: str
+    photo: str
+    question: str
+    notice: str = ""  # why the model is a second choice, if it is
+
+
+def opening(catalogue: Catalogue, album: Album, data: DataSet | None) -> Opening:
+    """Load the default model. Without its backbone, the page still works on scenes."""
+    try:
+        entry = catalogue.entry(catalogue.default)
+        entry.load(retry=False)
+    except InputError as error:
+        notice = f"Showing scenes, which need no download. {error}"
+        return Opening("scenes", **FIRST["scenes"], notice=notice)
+    if data and entry.family == "file":  # such a model may know nothing of our examples
+        example = data.part(data.default_part())[0]
+        return Opening(entry.name, album.ref_of(example), example.question)
+    return Opening(entry.name, **FIRST[entry.world])

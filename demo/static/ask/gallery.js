@@ -1,0 +1,106 @@
+// Choosing the picture: photos or scenes, an example, or one's own by file, paste or drop.
+
+import { h, refill } from "../shell/dom.js";
+import { photoUrl } from "../shell/panel.js";
+import { get, latest, upload } from "../shell/server.js";
+import { follow, modelNamed, site, state, subscribe } from "../shell/state.js";
+import { switcher } from "../shell/widgets.js";
+import { modelIn } from "./models.js";
+
+const WORLDS = [
+  ["photos", "Photos"],
+  ["scenes", "Scenes"],
+];
+const THUMBNAIL = 128;
+const ANY_PHOTO = "What is in the picture?";
+
+const world = () => modelNamed(state.model).world;
+
+/** Calls `take` with each file that is pasted, or dropped anywhere, while Ask is in view. */
+function listenForFiles(root, take) {
+  const on = (type, handle) =>
+    document.addEventListener(type, (event) => {
+      const transfer = event.clipboardData ?? event.dataTransfer;
+      if (state.tab !== "ask" || !transfer?.types.includes("Files")) return;
+      // Word and Excel put a picture of the copied text beside the text itself.
+      if (type === "paste" && event.target.matches?.("input") && transfer.types.includes("text/rtf")) return;
+      event.preventDefault();
+      root.classList.toggle("dropping", type === "dragover");
+      handle?.(transfer.files[0]);
+    });
+  on("dragover");
+  on("dragleave");
+  on("drop", take);
+  on("paste", take);
+}
+
+export function gallery(root, open, complain) {
+  const worlds = h("div", { id: "ask-world" });
+  const strip = h("div", { id: "ask-gallery", role: "group", "aria-label": "Example pictures" });
+  const own = [];
+  const lastSeen = {};
+  const newestUpload = latest();
+  let listed = { photos: [], scenes: [] };
+
+  function take(file) {
+    const before = state.photo;
+    const tooLarge = new Error(`${file.name} is over the limit of ${site.maxUpload / 1e6} MB: shrink it.`);
+    root.classList.add("uploading");
+    const sent = file.size > site.maxUpload ? Promise.reject(tooLarge) : upload(file);
+    const arrived = (ref) => {
+      // A question that the visitor typed stays. One that belonged to the last example goes.
+      const typed = state.question.trim() && !state.answer?.truth;
+      own.unshift({ ref, alt: `Your photo ${file.name}`, question: ANY_PHOTO });
+      if (state.photo === before) open({ photo: ref, question: typed ? state.question : ANY_PHOTO });
+      draw();
+    };
+    newestUpload(sent, arrived, complain).then(() => root.classList.remove("uploading"));
+  }
+
+  function thumbnail({ ref, alt, question }) {
+    const onclick = () => open({ photo: ref, question, model: state.model });
+    const picture = h("img", { src: photoUrl(ref, THUMBNAIL), alt, loading: "lazy", draggable: "false" });
+    return h("button", { type: "button", "data-ref": ref, onclick }, picture);
+  }
+
+  function enter(chosen) {
+    if (chosen === world()) return;
+    lastSeen[world()] = { photo: state.photo, question: state.question, model: state.model };
+    const last = modelNamed(lastSeen[chosen]?.model) && lastSeen[chosen];
+    open(last || { ...site.first[chosen], model: modelIn(chosen) });
+  }
+
+  function press() {
+    for (const button of strip.children) button.setAttribute("aria-pressed", button.dataset.ref === state.photo);
+  }
+
+  function draw() {
+    const offered = WORLDS.filter(([name]) => state.models.some((model) => model.world === name));
+    refill(worlds, switcher("Kind of picture", offered, world(), enter));
+    const photos = [...(world() === "photos" ? own : []), ...listed[world()]];
+    const shown = [...strip.children].map((button) => button.dataset.ref);
+    if (shown.join() !== photos.map(({ ref }) => ref).join()) refill(strip, photos.map(thumbnail));
+    press();
+  }
+
+  const chooser = h("input", {
+    id: "ask-file",
+    type: "file",
+    accept: "image/*,.heic,.heif",
+    hidden: true,
+    onchange: () => {
+      if (chooser.files.length) take(chooser.files[0]);
+      chooser.value = ""; // or the same file could not be chosen twice
+    },
+  });
+  const hint = "Choose a file, or paste or drop a photo anywhere on this page";
+  const button = h("button", { id: "ask-upload", type: "button", class: "button", title: hint, onclick: () => chooser.click() }, "Your photo…");
+
+  listenForFiles(root, take);
+  subscribe(["model"], draw);
+  subscribe(["photo"], press);
+  // Each time that the tab is shown, since Failures can fetch further examples.
+  follow("ask", ["tab"], () => get("ask/gallery").then((found) => (listed = found), complain).then(draw));
+  draw();
+  return h("div", { class: "picking" }, worlds, button, chooser, strip);
+}

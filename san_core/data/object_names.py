@@ -151,6 +151,6 @@ def plural(name: str) -> str:
         return _IRREGULAR.get(name, name)
     if name.endswith("man"):
         return name[:-3] + "men"
-    if name.endswith("y") and name[-2] not in "aeiou":
+    if name.endswith("y") and name[-2:-1] not in "aeiou":
         return name[:-1] + "ies"
     return name + ("es" if name.endswith(("s", "ch", "sh", "x")) else "s")

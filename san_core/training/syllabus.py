@@ -27,8 +27,8 @@ class Syllabus:
         if not self.examples:
             raise InputError(f"{data.name} has no training rows: mark some with the split train.")
         notes = {p: n for p, n in data.notes.items() if n.split == "train" and recipe.generate}
-        self.maker = QuestionMaker(notes, recipe.caption_tagger)
-        self.questions = {photo: [] for photo in notes} | by_photo(self.examples)
+        self.maker = QuestionMaker(notes, self.examples, recipe.caption_tagger)
+        self.questions = {photo: [] for photo in self.maker.photos} | by_photo(self.examples)
 
     @property
     def photos(self) -> list[Path]:

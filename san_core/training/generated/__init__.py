@@ -1,9 +1,5 @@
-class QuestionMaker:
-    def __init__(self, notes, tagger):
-        self.notes = notes
+"""More training questions, made from the boxes and captions of training photos."""
 
-    def __contains__(self, photo):
-        return photo in self.notes
+from san_core.training.generated.maker import QuestionMaker
 
-    def make(self, photo, count, rng):
-        return []
+__all__ = ["QuestionMaker"]

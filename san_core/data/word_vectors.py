@@ -40,7 +40,7 @@ def _from_text(path: Path) -> Iterator[tuple[str, list[str]]]:
 def _from_spacy(name: str) -> Iterator[tuple[str, np.ndarray]]:
     pipes = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer", "ner"]
     vocab = load_spacy(name, exclude=pipes).vocab
-    for key, row in sorted(vocab.vectors.key2row.items(), key=lambda entry: entry[1]):
+    for key, row in vocab.vectors.key2row.items():  # the keys go by frequency; the rows do not
         yield vocab.strings[key], vocab.vectors.data[row]
 
 

@@ -1,5 +1,122 @@
-"""The routes of this tab."""
+"""The tab "Failures": a model's errors by kind, beside its successes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from demo.gallery.diagnosis import KINDS, Diagnosis
+from demo.gallery.survey import Survey, survey_album, survey_data
+from demo.site import Site, TheSite
+from san_core.data.download import download, examples_folder, examples_missing
+from san_core.data.example import PARTS
+from san_core.errors import InputError
+from san_core.recent import Recent
 
 router = APIRouter()
+
+PER_PAGE = 8
+SCENES = tuple(f"scene:{seed}" for seed in range(1, 17))
+
+_surveys: Recent[Survey[Any]] = Recent(16)
+
+
+class Wanted(BaseModel):
+    """A page of one model's cases. An empty filter lets everything through."""
+
+    model: str
+    source: Literal["photos", "scenes", "data"]
+    part: str = ""  # of the data set
+    kind: str = ""  # one of KINDS, or "wrong" for all but "right"
+    type: str = ""
+    confidence: tuple[float, float] = (0, 1)  # above the first, up to the second
+    page: Annotated[int, Field(ge=1)] = 1
+
+
+@router.get("/opening")
+def opening(site: TheSite) -> dict[str, Any]:
+    data = site.data and {
+        "name": site.data.name,
+        "world": "scenes" if any(example.hops for example in site.data.examples) else "photos",
+        "part": site.data.default_part(),
+        "parts": [part for part in (*PARTS, "all") if site.data.part(part)],
+    }
+    return {"data": data, "missing": examples_missing()}
+
+
+@router.post("/cases")
+def cases(site: TheSite, wanted: Wanted) -> dict[str, Any]:
+    """What is known so far. While `done` is short of `total`, asking again gets more."""
+    survey = _survey(site, wanted)
+    survey.advance()
+    done, known, (low, high) = survey.done, list(survey.cases), wanted.confidence
+    passing = [
+        case
+        for case in known
+        if wanted.type in ("", case.outcome.example.type) and low < case.outcome.confidence <= high
+    ]
+    counts = Counter(case.kind for case in passing)
+    kinds = {"": KINDS, "wrong": KINDS[:-1]}.get(wanted.kind, (wanted.kind,))
+    chosen = _in_turn([_varied([case for case in passing if case.kind == k]) for k in kinds])
+    pages = max(1, -(-len(chosen) // PER_PAGE))
+    page = min(wanted.page, pages)
+    return {
+        "cases": [_card(case) for case in chosen[(page - 1) * PER_PAGE : page * PER_PAGE]],
+        "page": page,
+        "pages": pages,
+        "counts": {kind: counts[kind] for kind in KINDS},
+        "types": sorted({case.outcome.example.type for case in known} - {""}),
+        "done": done,
+        "total": survey.total,
+        "leftOut": len(survey.refusals),
+        "why": "".join(survey.refusals[:1]),
+    }
+
+
+@router.post("/fetch")
+def fetch() -> None:
+    """As `san download examples`."""
+    download("examples", examples_folder(), progress=False)
+
+
+def _survey(site: Site, wanted: Wanted) -> Survey[Any]:
+    model, album, data = site.catalogue.model(wanted.model), site.album, site.data
+    if wanted.source != "data":
+        refs = SCENES if wanted.source == "scenes" else tuple(p.ref for p in album.examples())
+        return _surveys.get((model, refs), lambda: survey_album(model, album, refs))
+    if not data:
+        raise InputError("The page has no data set: start it with --data.")
+    part = wanted.part or data.default_part()
+    return _surveys.get((model, part), lambda: survey_data(model, album, data.part(part)))
+
+
+def _in_turn(groups: Sequence[Sequence[Diagnosis]]) -> list[Diagnosis]:
+    """The first of each group, then the second of each, and so on."""
+    return [case for turn in zip_longest(*groups) for case in turn if case]
+
+
+def _varied(cases: Sequence[Diagnosis]) -> list[Diagnosis]:
+    """Each photo once before any photo twice."""
+    by_photo = defaultdict(list)
+    for case in cases:
+        by_photo[case.photo].append(case)
+    return _in_turn(list(by_photo.values()))
+
+
+def _card(case: Diagnosis) -> dict[str, Any]:
+    """All but the maps, which the page gets from /answer, as Ask does."""
+    example = case.outcome.example
+    return {
+        "photo": case.photo,
+        "question": example.question,
+        "label": case.label,
+        "answer": case.outcome.answer,
+        "confidence": case.outcome.confidence,
+        "steps": example.steps,
+        "kind": case.kind,
+        "line": case.line,
+        "noted": case.noted,
+    }

@@ -43,6 +43,12 @@ def examples_folder() -> Path:
     return cache_folder() / "examples"
 
 
+def examples_missing() -> int:
+    """How many of those photos have yet to be fetched."""
+    names = (Path(source.address).name for source in _sources("examples"))
+    return sum(not (examples_folder() / name).is_file() for name in names)
+
+
 def download(name: str, folder: Path, mirror: str | None = None, progress: bool = True) -> Path:
     """Fetch one of NAMES into `folder`, in the layout that the readers expect; return `folder`.
 

@@ -1,0 +1,46 @@
+"""Closes what Gradio leaves open to strangers and this page does not need."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from fastapi import Depends, HTTPException, Request
+from fastapi.responses import JSONResponse
+from starlette.middleware import Middleware
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.routing import BaseRoute, Route
+
+from demo.uploads import MAX_UPLOAD_BYTES
+
+FORM_BYTES = 10_000  # what a form adds around its file
+
+CLOSED = (
+    "/gradio_api/file{rest:path}",  # hands uploads back out, and relays any public address
+    "/gradio_api/process_recording",  # runs ffmpeg on a visitor's file
+    "/gradio_api/deep_link",  # writes files that are never swept away
+)
+
+
+def _not_an_address(entry: dict[str, Any]) -> None:
+    if str(entry.get("path")).startswith(("http://", "https://")):
+        raise HTTPException(400, "The server fetches no addresses: upload the photo itself.")
+
+
+async def _refuse_addresses(request: Request) -> None:
+    """Given an address in place of a file, Gradio would download it, whatever its size."""
+    if not request.url.path.endswith("/gradio_api/upload"):
+        with suppress(ValueError, RecursionError):  # not JSON, which Gradio will say
+            json.loads(await request.body(), object_hook=_not_an_address)
+
+
+def fenced(routes: Sequence[BaseRoute]) -> dict[str, Any]:
+    """Gradio's `app_kwargs`, with these routes of the page's own."""
+    refusal = JSONResponse({"detail": "This page does not offer that."}, 403)
+    # Gradio's own limit is for each file, of up to a thousand in one request.
+    limit = Middleware(RequestBodyLimitMiddleware, max_body_size=MAX_UPLOAD_BYTES + FORM_BYTES)
+    return {
+        "routes": [*(Route(path, refusal) for path in CLOSED), *routes],
+        "middleware": [limit],
+        "dependencies": [Depends(_refuse_addresses)],
+    }

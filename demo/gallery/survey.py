@@ -1,0 +1,91 @@
+"""One model's answers to every question of a source, computed a little at a time."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from threading import Lock
+from typing import Generic, TypeVar
+
+from demo.album import Album
+from demo.gallery.diagnosis import Diagnosis, diagnose
+from demo.gallery.notes import notes_on
+from san_core.data.batching import by_photo
+from san_core.data.example import Example
+from san_core.data.text import normalise_answer
+from san_core.errors import InputError
+from san_core.evaluation.outcomes import Outcome, features_for, predict
+from san_core.predictor import Model
+
+STEP_SECONDS = 1.5
+PHOTOS_AT_ONCE = 16
+
+Item = TypeVar("Item")
+
+
+class Survey(Generic[Item]):
+    """Visitors' requests drive it, so a large data set costs nothing once nobody is looking."""
+
+    def __init__(
+        self, photos: Sequence[Item], answer: Callable[[Sequence[Item]], list[Diagnosis]]
+    ) -> None:
+        self.cases: list[Diagnosis] = []
+        self.refusals: list[str] = []  # why each photo that was left out could not be used
+        self.total, self.done, self._answer = len(photos), 0, answer
+        starts = range(0, len(photos), PHOTOS_AT_ONCE)
+        self._batches = deque(photos[at : at + PHOTOS_AT_ONCE] for at in starts)
+        self._working = Lock()
+
+    def advance(self) -> None:
+        """Work for about STEP_SECONDS. If another visitor's request is at work, do not wait."""
+        if not self._working.acquire(blocking=False):
+            return
+        try:
+            deadline = time.monotonic() + STEP_SECONDS
+            while self._batches and time.monotonic() < deadline:
+                self._step()
+        finally:
+            self._working.release()
+
+    def _step(self) -> None:
+        batch = self._batches[0]
+        try:
+            self.cases += self._answer(batch)
+        except InputError as error:
+            if len(batch) > 1:  # one by one, so that a damaged photo takes no others with it
+                self._batches.popleft()
+                self._batches.extendleft([photo] for photo in reversed(batch))
+                return
+            self.refusals.append(str(error))
+        self._batches.popleft()
+        self.done += len(batch)
+
+
+def survey_album(model: Model, album: Album, refs: Sequence[str]) -> Survey[str]:
+    """The questions that Ask suggests for these photos, answered just as Ask answers them."""
+
+    def ask(ref: str) -> list[Diagnosis]:
+        photo, cases = album.photo(ref), []
+        for truth in photo.questions:
+            result = model.ask(photo.source, truth.question)
+            label = normalise_answer(truth.answer or "")
+            example = Example(Path(), truth.question, label, type=truth.type, steps=truth.steps)
+            peaks = tuple(int(layer.argmax()) for layer in result.attention)
+            outcome = Outcome(example, *result.top[0], model.network.shape.grid, peaks, ())
+            cases.append(diagnose(ref, outcome, model, notes_on(ref, truth.question)))
+        return cases
+
+    return Survey(refs, lambda some: [case for ref in some for case in ask(ref)])
+
+
+def survey_data(model: Model, album: Album, examples: Sequence[Example]) -> Survey[list[Example]]:
+    """A data set's questions, answered as `san evaluate` answers them, from the same cache."""
+    return Survey(list(by_photo(examples).values()), partial(_predict, model, album))
+
+
+def _predict(model: Model, album: Album, photos: Sequence[list[Example]]) -> list[Diagnosis]:
+    examples = [example for questions in photos for example in questions]
+    features = features_for(model.checkpoint, examples, progress=False)
+    outcomes = predict(model.checkpoint, examples, features)
+    return [diagnose(album.ref_of(outcome.example), outcome, model) for outcome in outcomes]

@@ -1,0 +1,69 @@
+// One case: the question, both answers, the photo with each map, and a line on what went wrong.
+
+import { fill, h, percent } from "../shell/dom.js";
+import { Panel, peak } from "../shell/panel.js";
+import { post } from "../shell/server.js";
+import { openInAsk } from "../shell/tabs.js";
+import { guidedBadge, verdict } from "../shell/widgets.js";
+import { KINDS } from "./kinds.js";
+
+const PHOTO_SIZE = 480;
+
+function peakMark(map) {
+  const { row, column } = peak(map);
+  return { kind: "guess", box: [column, row, column + 1, row + 1].map((edge) => edge / map.length) };
+}
+
+/** The first map is held against the first step, and the last against the answer. */
+function boxesFor(layer, layers, steps) {
+  const step = layer === layers - 1 ? steps.at(-1) : steps[Math.min(layer, steps.length - 1)];
+  return (step ?? []).map((box) => ({ box }));
+}
+
+async function drawMaps(element, { photo, question, steps }, model) {
+  const group = new Set();
+  const panels = Array.from({ length: model.layers + 1 }, () => new Panel({ group, size: PHOTO_SIZE, title: "\u00a0" }));
+  fill(element, panels.map((panel) => panel.element));
+  const { attention, titles } = await post("answer", { photo, question, model: model.name });
+  const layer = (map, at) => {
+    const marks = [...boxesFor(at, attention.length, steps), peakMark(map)];
+    return { map, marks, title: titles[at], alt: titles[at] };
+  };
+  const shown = [{ title: "Photo", alt: `The photo for: ${question}` }, ...attention.map(layer)];
+  await Promise.all(panels.map((panel, at) => panel.show({ photo, ...shown[at] })));
+}
+
+export function card(found, model) {
+  const { photo, question, label, answer, confidence, kind, line, noted } = found;
+  const maps = h("div", { class: "maps", style: `--panels: ${model.layers + 1}` });
+  const open = () => openInAsk({ photo, question, model: model.name });
+  const element = h(
+    "article",
+    { class: "case card", "data-kind": kind, "aria-busy": true },
+    h(
+      "div",
+      { class: "asked" },
+      h("h3", {}, question),
+      h("span", { class: "kind badge" }, KINDS[kind].name),
+    ),
+    h(
+      "p",
+      { class: "answers" },
+      h("span", { class: "said" }, h("span", { class: "soft" }, "Model "), h("b", {}, answer), " ", verdict(kind === "right"), " ", h("small", {}, percent(confidence))),
+      h("span", { class: "label" }, h("span", { class: "soft" }, kind === "wrong label" ? "Label " : "Right answer "), label ? h("b", {}, label) : "none"),
+      guidedBadge(model.guided),
+    ),
+    maps,
+    h(
+      "div",
+      { class: "finding" },
+      h("p", { class: "line" }, line, " ", noted && h("span", { class: "badge warn" }, "model-labelled")),
+      h("button", { class: "open", "aria-label": `Open in Ask: ${question}`, onclick: open }, "Open in Ask"),
+    ),
+  );
+  maps.addEventListener("pick", open);
+  drawMaps(maps, found, model)
+    .catch((error) => fill(maps, h("p", { class: "problem" }, error.message)))
+    .finally(() => element.removeAttribute("aria-busy"));
+  return element;
+}

@@ -1,0 +1,220 @@
+"""What a stranger can and cannot do to a running page, tried over HTTP on a page of our own."""
+
+import json
+import time
+from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+from threading import Event, Semaphore, Thread
+from urllib.parse import quote
+
+import httpx
+import pytest
+from PIL import Image
+
+from demo import api, layout, routes, uploads
+from demo.launch import launch
+from demo.site import Site
+from san_core.predictor import Model
+
+QUESTION = "What is left of the circle?"
+QUEUE, SWEEP_SECONDS = 3, 2
+
+
+@pytest.fixture(scope="module")
+def site(tiny_file):
+    return Site(str(tiny_file))
+
+
+@pytest.fixture
+def start(site, tmp_path, monkeypatch):
+    """`start()` serves the page, with a short queue, and returns a client."""
+    monkeypatch.setenv("GRADIO_TEMP_DIR", str(tmp_path / "gradio"))
+    monkeypatch.setattr(layout, "MAX_QUEUE", QUEUE)
+    running = []
+
+    def serve():
+        page = launch(site, prevent_thread_lock=True, quiet=True)
+        running.append((page, httpx.Client(base_url=page.local_url, timeout=90, trust_env=False)))
+        return running[-1][1]
+
+    yield serve
+    for page, client in running:
+        client.close()
+        page.close(verbose=False)
+
+
+@pytest.fixture
+def visitor(start):
+    return start()
+
+
+def to_api(visitor, photo):
+    return visitor.post(
+        "gradio_api/upload", files={"files": ("me.png", photo.read_bytes())}
+    ).json()[0]
+
+
+def to_page(visitor, photo):
+    reply = visitor.post("page/upload", params={"name": "me.png"}, content=photo.read_bytes())
+    return reply.json()["ref"]
+
+
+def join(visitor, path, model="tiny", **more):
+    file = {"path": str(path), "meta": {"_type": "gradio.FileData"}} | more
+    return visitor.post("gradio_api/call/ask", json={"data": [file, QUESTION, model]})
+
+
+def answer_to(visitor, joined):
+    """The result of a call to /ask, or None if it was refused."""
+    if joined.status_code != 200:
+        return None
+    stream = visitor.get(f"gradio_api/call/ask/{joined.json()['event_id']}").text
+    _, completed, result = stream.partition("event: complete\ndata: ")
+    return json.loads(result)[0] if completed else None
+
+
+def eventually(holds):
+    deadline = time.monotonic() + 60
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_the_server_s_files_are_out_of_reach(visitor, scene_photo, tiny_file):
+    mine = to_api(visitor, scene_photo)
+    assert answer_to(visitor, join(visitor, mine))["answer"]
+
+    climb = "/".join([".."] * 20)
+    for path in (scene_photo, f"{Path(mine).parent}/{climb}{scene_photo}"):
+        assert not answer_to(visitor, join(visitor, path))
+        assert not answer_to(visitor, join(visitor, path, meta={}))
+    assert not answer_to(visitor, join(visitor, mine, model=str(tiny_file)))
+    for path in (scene_photo, "app.py", "assets/examples/dog.jpg"):
+        assert visitor.get(f"gradio_api/file={path}").status_code == 403
+    for kind in ("", "upload:", "example:", "coco:", "data:"):
+        for path in (scene_photo, f"{climb}{scene_photo.with_suffix('')}"):
+            assert visitor.get("page/photo", params={"ref": f"{kind}{path}"}).status_code == 400
+    assert visitor.get("page/static/shell/dom.js").status_code == 200
+    assert visitor.get(f"page/static/{quote('../fence.py', safe='')}").status_code == 404
+    assert visitor.get("page/prose", params={"name": "../../README"}).status_code == 400
+    case = {"photo": "scene:1", "question": QUESTION, "model": str(tiny_file)}
+    assert visitor.post("page/answer", json=case).status_code == 400
+
+
+def test_one_visitor_s_photo_is_out_of_another_s_reach(visitor, site, scene_photo):
+    ref, api_path = to_page(visitor, scene_photo), to_api(visitor, scene_photo)
+    key = ref.removeprefix("upload:")
+    assert visitor.get("page/photo", params={"ref": ref}).status_code == 200
+    assert len(key) >= 22 and to_page(visitor, scene_photo) != ref  # 128 random bits
+    assert visitor.get("page/photo", params={"ref": ref[:-1]}).status_code == 400
+
+    kept = site.album.uploads.path(key)
+    for path in (kept, kept.parent, api_path, Path(api_path).parents[1]):
+        for route in ("file=", "file/"):
+            assert visitor.get(f"gradio_api/{route}{path}").status_code == 403
+    assert not answer_to(visitor, join(visitor, kept))
+    for listing in ("page/start", "page/failures/opening", "config"):
+        told = visitor.get(listing).raise_for_status().text
+        assert key not in told and Path(api_path).parent.name not in told
+
+
+def test_the_server_fetches_no_address_for_a_visitor(visitor):
+    asked = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_error(404)
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}/photo.png"
+        refusal, relayed = join(visitor, address), visitor.get(f"gradio_api/file={address}")
+        server.shutdown()
+    assert (refusal.status_code, relayed.status_code, asked) == (400, 403, [])
+    assert "upload the photo itself" in refusal.json()["detail"]
+    assert relayed.json() == {"detail": "This page does not offer that."}
+
+
+def test_a_request_over_the_limit_is_refused_and_leaves_nothing(visitor, tmp_path):
+    most = uploads.MAX_UPLOAD_BYTES
+    halves = [("files", (f"{n}.png", bytes(most // 2 + 50_000))) for n in range(2)]
+    in_chunks = (bytes(most // 10) for _ in range(11))  # with no Content-Length
+    refused = [
+        visitor.post("page/upload?name=big.png", content=bytes(most + 1)),
+        visitor.post("page/upload?name=big.png", content=in_chunks),
+        visitor.post("gradio_api/upload", files={"files": ("big.png", bytes(most + 1))}),
+        visitor.post("gradio_api/upload", files=halves),
+        visitor.post("gradio_api/call/ask", json={"data": [None, "a" * (most + 50_000), ""]}),
+    ]
+    assert [reply.status_code for reply in refused] == [413] * 5
+    assert not [file for file in tmp_path.rglob("*") if file.is_file()]
+
+
+@pytest.fixture
+def held(monkeypatch):
+    """Every question stops at the model until `release` is set, and is counted in `arrived`."""
+    arrived, release, ask = Semaphore(0), Event(), Model.ask
+
+    def slowly(*arguments, **experiment):
+        arrived.release()
+        assert release.wait(90)
+        return ask(*arguments, **experiment)
+
+    monkeypatch.setattr(Model, "ask", slowly)
+    yield arrived, release
+    release.set()
+
+
+def test_the_api_s_queue_is_bounded_and_cannot_be_skipped(visitor, scene_photo, held):
+    (arrived, release), photo, admitted = held, to_api(visitor, scene_photo), []
+    for _ in range(api.AT_ONCE):
+        admitted.append(join(visitor, photo))
+        assert arrived.acquire(timeout=90)
+    admitted += [join(visitor, photo) for _ in range(QUEUE)]
+    assert join(visitor, photo).status_code == 503
+    assert visitor.post("gradio_api/run/ask", json={"data": [None, "", ""]}).status_code == 404
+    release.set()
+    assert all(answer_to(visitor, joined) for joined in admitted)
+
+
+def test_the_page_s_queue_is_bounded(visitor, held, monkeypatch):
+    monkeypatch.setattr(routes, "MAX_WAITING", QUEUE)
+    arrived, release = held
+
+    def ask():
+        case = {"photo": "scene:1", "question": QUESTION, "model": "tiny"}
+        return visitor.post("page/answer", json=case)
+
+    with ThreadPoolExecutor(QUEUE) as crowd:
+        waiting = [crowd.submit(ask) for _ in range(QUEUE)]
+        assert all(arrived.acquire(timeout=90) for _ in waiting)
+        turned_away = ask()
+        release.set()
+    assert (turned_away.status_code, "busy" in turned_away.text) == (503, True)
+    assert [reply.result().status_code for reply in waiting] == [200] * QUEUE
+    assert ask().status_code == 200
+
+
+def test_uploads_are_deleted_in_time(start, site, scene_photo, monkeypatch):
+    monkeypatch.setattr(layout, "UPLOAD_SWEEP_SECONDS", SWEEP_SECONDS)
+    visitor = start()
+    api_path = to_api(visitor, scene_photo)
+    assert Path(api_path).is_file()
+    monkeypatch.setattr(uploads, "KEPT_SECONDS", SWEEP_SECONDS)
+    ref = to_page(visitor, scene_photo)
+    kept = site.album.uploads.path(ref.removeprefix("upload:"))
+    eventually(lambda: not kept.exists() and not Path(api_path).exists())
+    assert "deleted" in visitor.get("page/photo", params={"ref": ref}).json()["detail"]
+
+
+def test_only_the_newest_uploads_are_kept_and_without_their_metadata(tmp_path, monkeypatch):
+    monkeypatch.setattr(uploads, "MAX_UPLOADS", 2)
+    store, tagged = uploads.Uploads(), Image.Exif()
+    tagged[0x013B] = "Ada Lovelace"  # the artist
+    Image.new("RGB", (8, 8), "red").save(tmp_path / "me.jpg", exif=tagged)
+    keys = [store.add("../../me.jpg", (tmp_path / "me.jpg").read_bytes()) for _ in range(3)]
+    folder = store.path(keys[-1]).parent
+    assert sorted(folder.iterdir()) == sorted(map(store.path, keys[1:]))
+    assert b"Lovelace" not in store.path(keys[-1]).read_bytes()

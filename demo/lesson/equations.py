@@ -13,15 +13,20 @@ from demo.prose import sections
 
 INLINE = re.compile(r"\$<code>(.+?)</code>\$")
 BLOCK = re.compile(r'<pre><code class="language-math">(.+?)</code></pre>', re.DOTALL)
+LETTER = re.compile(r"<mi>(?=[A-Za-z]</mi>)")
+
+
+def _mathml(latex: str) -> str:
+    return LETTER.sub('<mi class="letter">', convert(unescape(latex)))
 
 
 @cache
 def typeset(lesson: str) -> dict[str, str]:
     def block(found: re.Match[str]) -> str:
-        lines = unescape(found[1]).splitlines()
-        return f'<div class="equation">{"".join(map(convert, lines))}</div>'
+        lines = found[1].splitlines()
+        return f'<div class="equation">{"".join(map(_mathml, lines))}</div>'
 
     return {
-        heading: INLINE.sub(lambda found: convert(unescape(found[1])), BLOCK.sub(block, html))
+        heading: INLINE.sub(lambda found: _mathml(found[1]), BLOCK.sub(block, html))
         for heading, html in sections(lesson).items()
     }

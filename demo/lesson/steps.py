@@ -1,5 +1,6 @@
 """The numbers behind each step of the diagram, all from one run."""
 
+from itertools import product
 from typing import Any
 
 import torch
@@ -9,12 +10,14 @@ from demo.catalogue import Entry
 from demo.lesson.readers import reading
 from demo.lesson.strips import strips
 from san_core.checkpoint import Checkpoint
+from san_core.data.boxes import coverage
 from san_core.data.text import UNKNOWN_ID
 from san_core.errors import InputError
-from san_core.model.network import Steering
 from san_core.result import Result
 
 NEIGHBOURS = 2
+CLOSE = 0.5  # a cosine; unrelated words seldom reach it
+PARTS = 4  # a side, for the what-if maps
 
 
 @torch.no_grad()
@@ -42,29 +45,36 @@ def walk(entry: Entry, result: Result) -> dict[str, Any]:
         "embeddings": strips(trace.embeddings[0, 0]),
         "neighbours": [_neighbours(checkpoint, word) for word in result.words],
         "reading": reading(entry, result.words, trace),
+        "attention": result.attention.tolist(),  # unrounded, so that tiny weights keep their order
         "scores": first.scores.view(grid, grid).tolist(),
         "seen": strips(first.seen[0, 0]),
         "queries": [strips(u[0, 0]) for u in trace.queries],
         "probes": entry.model.probe(result),
-        "unrefined": _unrefined(checkpoint, result),
+        "whatIfs": _what_ifs(checkpoint, result),
     }
 
 
 def _neighbours(checkpoint: Checkpoint, word: str) -> list[str]:
-    """The words whose vectors point most nearly the same way."""
+    """The words whose vectors point most nearly the same way, if any is close."""
     vocabulary, table = checkpoint.vocabulary, checkpoint.network.w_e.weight
     if word not in vocabulary:
         return []
-    order = F.cosine_similarity(table, table[vocabulary.ids[word]]).argsort(descending=True)
-    near = [vocabulary.words[at] for at in order[order > UNKNOWN_ID][: NEIGHBOURS + 1]]
-    return [other for other in near if other != word][:NEIGHBOURS]
+    cosines = F.cosine_similarity(table, table[vocabulary.ids[word]])
+    cosines[[UNKNOWN_ID, vocabulary.ids[word]]] = 0
+    nearest = cosines.argsort(descending=True)[:NEIGHBOURS]
+    return [vocabulary.words[at] for at in nearest if cosines[at] > CLOSE]
 
 
-def _unrefined(checkpoint: Checkpoint, result: Result) -> list[list[float]] | None:
-    """Where layer 2 would look if layer 1 had added nothing to the query."""
+def _what_ifs(checkpoint: Checkpoint, result: Result) -> list[dict[str, Any]]:
+    """Where layer 2 would look if layer 1 had looked at each part of the picture in turn."""
     if result.parallel or len(result.attention) < 2:
-        return None
-    grid = checkpoint.network.shape.grid
-    tokens = torch.from_numpy(checkpoint.vocabulary.encode([result.words]))[None]
-    blind = Steering(forced={0: torch.zeros(grid**2)})
-    return checkpoint.network(result.regions, tokens, blind).looks[1].p.view(grid, grid).tolist()
+        return []
+    grid, (v, keys) = checkpoint.network.shape.grid, result.regions
+    boxes = [
+        (x / PARTS, y / PARTS, (x + 1) / PARTS, (y + 1) / PARTS)
+        for y, x in product(range(PARTS), repeat=2)
+    ]
+    forced = F.normalize(torch.from_numpy(coverage(boxes, grid)), p=1)  # (parts, regions)
+    p = checkpoint.network.layers[1](keys[1], result.trace.queries[0] + forced @ v).softmax(dim=-1)
+    maps = p.view(-1, grid, grid).double().round(decimals=6).tolist()
+    return [{"box": box, "map": one} for box, one in zip(boxes, maps, strict=True)]

@@ -1,7 +1,7 @@
 """A network small enough to work out on paper, run by the real attention layer.
 
 It answers "Which other thing has the colour of the round one?" Its weights are chosen, not learnt:
-h = tanh(2 (v + u) - 3) is positive only where the region and the query both have a feature.
+h = tanh(2 (v + u) - 3) is highest where the region and the query both have a feature.
 """
 
 from dataclasses import dataclass

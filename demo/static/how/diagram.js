@@ -46,7 +46,9 @@ export function diagram() {
     fill(words, lesson(sections(run), run.sizes));
   }
 
-  row.addEventListener("keydown", (event) => {
+  const element = h("div", { class: "walk" }, scroller, stage);
+  element.addEventListener("keydown", (event) => {
+    if (event.target.matches("input, .scrolls") || event.altKey || event.metaKey) return;
     const to = { ArrowLeft: chosen - 1, PageUp: chosen - 1, ArrowRight: chosen + 1, PageDown: chosen + 1, Home: 0, End: -1 }[event.key];
     if (to === undefined) return;
     event.preventDefault();
@@ -56,7 +58,7 @@ export function diagram() {
   choose(0);
 
   return {
-    element: h("div", { class: "walk" }, scroller, stage),
+    element,
     show(newRun) {
       run = newRun;
       row.classList.toggle("parallel", run.parallel);

@@ -49,7 +49,7 @@ async function depthPictures(depths, { photo }) {
     depths.map(({ name, picture }, at) =>
       figure(DEPTHS[at], name, { src: picture, class: "cells", alt: `The features of ${name}, as colours` }),
     ),
-    lesson(["depth method"]),
+    lesson(["depth method", depths[0].name.startsWith("block") && "depth in blocks"]),
   ];
 }
 

@@ -83,7 +83,7 @@ export function scoreCells(scores) {
   scores.forEach((row, y) =>
     row.forEach((score, x) => {
       const level = high > low ? (score - low) / (high - low) : 0.5;
-      pen.fillStyle = `color-mix(in oklab, #ffd84dbb ${100 * level}%, #10205bdd)`;
+      pen.fillStyle = `color-mix(in oklab, #ffd84d88 ${100 * level}%, #10205bbb)`;
       pen.fillRect(x * cell, y * cell, cell, cell);
     }),
   );

@@ -25,25 +25,32 @@ const numbered = (regions, grid) =>
 
 const listed = (run, region, at) => h("span", { class: "listed" }, at + 1, crop(run, region));
 
+/** Lets a click on the panel, or a slider for the keyboard, choose one of `side` × `side` cells. */
+function chooser(panel, side, hint, first, show) {
+  const slider = h("input", { type: "range", min: 1, max: side ** 2, oninput: () => show(slider.value - 1) });
+  function choose(cell) {
+    slider.value = cell + 1;
+    show(cell);
+  }
+  panel.element.addEventListener("pick", ({ detail: { x, y } }) => {
+    const [column, row] = [x, y].map((at) => Math.min(side - 1, Math.floor(at * side)));
+    choose(row * side + column);
+  });
+  choose(first);
+  return h("label", { class: "key" }, hint, slider);
+}
+
 export function regions(run) {
   const { grid, regions: count, width } = run.sizes;
   const panel = panelOf(run, { picture: gridLines(grid) });
   const detail = h("div", { class: "stack region" });
-  const slider = h("input", { type: "range", min: 1, max: count, "aria-label": "Region", oninput: () => choose(slider.value - 1) });
-  function choose(region) {
-    slider.value = region + 1;
+  const control = chooser(panel, grid, "Click a region, or slide", ranked(run.attention[0])[0], (region) => {
     panel.show({ ...panel.wanted, marks: [{ box: boxOf(region, grid), kind: "guess" }] });
     const vector = run.regions[region];
     const first = `${vector.slice(0, 4).map((value) => number(value)).join(",  ")}, …`;
     fill(detail, h("b", {}, `Region ${region + 1} of ${count}`), crop(run, region), "↓", strip(vector), h("code", {}, first));
-  }
-  panel.element.addEventListener("pick", ({ detail: { x, y } }) => {
-    const [column, row] = [x, y].map((at) => Math.min(grid - 1, Math.floor(at * grid)));
-    choose(row * grid + column);
   });
-  choose(ranked(run.attention[0])[0]);
-  const hint = h("label", { class: "key" }, "Click a region, or slide", slider);
-  return beside(panel.element, stack(detail, hint, stripKey(run.regions[0], width)));
+  return beside(panel.element, stack(detail, control, stripKey(run.regions[0], width)));
 }
 
 export function words(run) {
@@ -57,7 +64,7 @@ export function words(run) {
       h("td", { class: "soft near" }, run.neighbours[at].join(", ")),
     ),
   );
-  const table = h("table", { class: "words" }, heads("Word", "Its row of the table", "Nearest rows"), rows);
+  const table = h("table", { class: "words" }, heads("Word", "Its row of the table", run.neighbours.flat().length > 0 && "Words with like rows"), rows);
   return stack(h("div", { class: "scrolls", tabindex: 0 }, table), stripKey(run.embeddings[0], run.sizes.embedding));
 }
 
@@ -119,16 +126,24 @@ export function refined(run) {
   return stack(h("table", { class: `adding ${run.parallel ? "apart" : ""}` }, rows), stripKey(before, run.sizes.width), probes);
 }
 
+/** Layer 2's map with layer 1 moved. It opens on the move that shifts the most to one new region. */
+function whatIf(run, group) {
+  const [own, side] = [run.attention[1].flat(), Math.sqrt(run.whatIfs.length)];
+  const shifts = run.whatIfs.map(({ map }) => Math.max(...map.flat().map((weight, at) => weight - own[at])));
+  const panel = panelOf(run, { title: "Layer 2, had layer 1 looked in the box" }, group);
+  const control = chooser(panel, side, "Click to move the box, or slide", ranked(shifts)[0], (part) => {
+    const { box, map } = run.whatIfs[part];
+    panel.show({ ...panel.wanted, map, marks: [{ box, kind: "force" }] });
+  });
+  panel.element.classList.add("what-if");
+  return { control, element: panel.element };
+}
+
 export function second(run) {
   const group = new Set();
   const panels = run.attention.map((map, at) => panelOf(run, { map, title: run.titles[at] }, group).element);
-  if (run.unrefined) {
-    const title = ["Layer 2, if it had only ", symbol("u", 0)];
-    const whatIf = panelOf(run, { map: run.unrefined, title: h("span", {}, title) }, group).element;
-    whatIf.classList.add("what-if");
-    panels.push(whatIf);
-  }
-  return stack(h("div", { class: "looks" }, panels), legend(run.sizes.grid));
+  const moved = run.whatIfs.length > 0 ? whatIf(run, group) : {};
+  return stack(h("div", { class: "looks" }, panels, moved.element), beside(legend(run.sizes.grid), moved.control));
 }
 
 export function answer(run) {

@@ -7,6 +7,7 @@ import { lesson, number, symbol } from "./text.js";
 
 const FEATURES = ["round", "red", "blue"];
 const REGIONS = ["A", "B", "C", "D"];
+const MOST = 0.5; // a weight or a feature above this is worth a mention
 const BOXES = [[0, 1, 0], [0, 0, 1], [0, 0, 0]];
 // Each is the four regions, then the query.
 const PRESETS = {
@@ -25,11 +26,10 @@ const thing = ([round, red, blue]) =>
   h("i", { class: "thing", style: `--round: ${round}; --red: ${red}; --blue: ${blue}`, "aria-hidden": true });
 
 function layerTable(look, layer, rows, w_p) {
-  const heaviest = Math.max(...look.p);
   const regions = REGIONS.map((name, at) =>
     h(
       "tr",
-      { class: look.p[at] === heaviest && heaviest > 0.4 && "most" },
+      { class: look.p[at] > MOST && "most" },
       h("th", { scope: "row" }, name, thing(rows[at])),
       figures([...look.h[at], look.scores[at]]),
       h("td", { class: "weight" }, bar(look.p[at]), percent(look.p[at])),
@@ -40,7 +40,7 @@ function layerTable(look, layer, rows, w_p) {
     "table",
     { "data-layer": layer },
     h("caption", {}, h("b", {}, `Layer ${layer}`), " has ", symbol("W"), h("sub", {}, "P"), ` = ${tuple(w_p, 0)}`),
-    h("tr", {}, head(symbol("h")), [...FEATURES, "score", "weight"].map((name) => head(name))),
+    h("tr", {}, head(["match ", symbol("h")]), [...FEATURES, "score", "weight"].map((name) => head(name))),
     regions,
     vector(["query ", symbol("u", layer - 1)], look.query, "first-vector"),
     vector(["+ seen ", symbol("ṽ")], look.seen),
@@ -62,9 +62,18 @@ function working(look, layer, rows, { gain, bias, w_p }) {
   return h("div", {}, h("b", {}, `Layer ${layer}, region ${REGIONS[at]}`), lines.map((line) => h("p", {}, line)));
 }
 
+/** What happened, in one sentence. */
+function story([first, second]) {
+  const target = ({ p }) => (Math.max(...p) > MOST ? `looks at ${REGIONS[p.indexOf(Math.max(...p))]}` : "finds no clear match");
+  const sought = (query) => FEATURES.filter((_, at) => query[at] > MOST).join(" and ") || "nothing much";
+  const told = (look) => [h("b", {}, `“${sought(look.query)}”`), ` and ${target(look)}`];
+  return ["Layer 1 has the query ", told(first), ". It adds what it saw, so layer 2 has ", told(second), "."];
+}
+
 export function toy() {
   const [layers, worked] = [h("div", { class: "layers" }), h("div", { class: "worked" })];
   const problem = h("p", { class: "problem", role: "alert" });
+  const told = h("p", { class: "story", "aria-live": "polite" });
   const things = REGIONS.map(() => h("span"));
   const inputs = [...REGIONS.map((name) => `Region ${name}`), "Query"].map((name) =>
     FEATURES.map((feature) =>
@@ -76,7 +85,7 @@ export function toy() {
     "table",
     { class: "given" },
     h("caption", {}, h("b", {}, "Your numbers"), ", from 0 to 1"),
-    h("tr", {}, head(symbol("v")), FEATURES.map((name) => head(name))),
+    h("tr", {}, head(["region ", symbol("v")]), FEATURES.map((name) => head(name))),
     REGIONS.map((name, at) => row([name, things[at]], at)),
     row(["query ", symbol("u", 0)], REGIONS.length),
   );
@@ -90,6 +99,7 @@ export function toy() {
     Object.values(PRESETS).forEach((preset, at) => (presets[at].ariaPressed = String(preset) === String(rows)));
     const refused = (error) => {
       fill(problem, error.message);
+      fill(told);
       layers.classList.add("stale");
     };
     newest(post("how/toy", rows), (reply) => draw(rows, reply), refused);
@@ -97,6 +107,7 @@ export function toy() {
 
   function draw(rows, reply) {
     fill(problem);
+    fill(told, story(reply.looks));
     layers.classList.remove("stale");
     things.forEach((slot, at) => fill(slot, thing(rows[at])));
     fill(layers, reply.looks.map((look, at) => layerTable(look, at + 1, rows, reply.w_p[at])));
@@ -116,6 +127,7 @@ export function toy() {
     h("div", { class: "row-of" }, presets),
     h("div", { class: "card sheet" }, table, layers),
     problem,
+    told,
     h("div", { class: "weights" }, lesson(["toy weights"])),
     h("details", {}, h("summary", {}, "Show the working"), worked),
   );

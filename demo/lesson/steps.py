@@ -10,9 +10,9 @@ from demo.catalogue import Entry
 from demo.lesson.readers import reading
 from demo.lesson.strips import strips
 from san_core.checkpoint import Checkpoint
-from san_core.data.boxes import coverage
 from san_core.data.text import UNKNOWN_ID
 from san_core.errors import InputError
+from san_core.experiment import Experiment
 from san_core.result import Result
 
 NEIGHBOURS = 2
@@ -69,12 +69,12 @@ def _what_ifs(checkpoint: Checkpoint, result: Result) -> list[dict[str, Any]]:
     """Where layer 2 would look if layer 1 had looked at each part of the picture in turn."""
     if result.parallel or len(result.attention) < 2:
         return []
-    grid, (v, keys) = checkpoint.network.shape.grid, result.regions
+    shape, (v, keys) = checkpoint.network.shape, result.regions
     boxes = [
         (x / PARTS, y / PARTS, (x + 1) / PARTS, (y + 1) / PARTS)
         for y, x in product(range(PARTS), repeat=2)
     ]
-    forced = F.normalize(torch.from_numpy(coverage(boxes, grid)), p=1)  # (parts, regions)
+    forced = torch.stack([Experiment(force={1: (box,)}).steering(shape).forced[0] for box in boxes])
     p = checkpoint.network.layers[1](keys[1], result.trace.queries[0] + forced @ v).softmax(dim=-1)
-    maps = p.view(-1, grid, grid).double().round(decimals=6).tolist()
+    maps = p.view(-1, shape.grid, shape.grid).double().round(decimals=6).tolist()
     return [{"box": box, "map": one} for box, one in zip(boxes, maps, strict=True)]

@@ -14,7 +14,8 @@ from san_core.resources import shipped
 from san_core.scenes import COLOURS
 
 OTHER = "other"
-COLOUR_WORDS = {*COLOURS, "white", "brown", "gray", "tan", "black and white"}
+SURE = 0.8
+COLOUR_WORDS = {*COLOURS, "white", "brown", "gray", "grey", "tan", "black and white"}
 
 Places = Mapping[str, Sequence[Box]]
 Facts = dict[str, str]
@@ -67,9 +68,12 @@ def observe(site: Site, card: Card) -> Facts:
     result, truth = site.ask(case), photo.truth(card.question)
     untouched = site.ask(case.model_copy(update={"experiment": Changes()}))
     verdicts = {True: "right", False: "wrong", None: "unknown"}
+    right, confidence = is_right(result.answer, truth), result.top[0][1]
     facts = {
         "answer": result.answer,
-        "verdict": "absent" if truth and truth.absent else verdicts[is_right(result.answer, truth)],
+        "confidence": f"{confidence:.0%}",
+        "knows": "yes" if right and confidence >= SURE else "no",
+        "verdict": "absent" if truth and truth.absent else verdicts[right],
         "kind": "colour" if result.answer in COLOUR_WORDS else OTHER,
         "change": "same" if result.answer == untouched.answer else "changed",
     }

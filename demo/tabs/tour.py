@@ -13,6 +13,7 @@ from san_core.resources import shipped
 
 router = APIRouter()
 
+MARKDOWN = MarkdownIt("zero").enable(["emphasis", "link"])  # no HTML: an answer stays text
 SURPRISE = "This is not what the shipped model does here, so the card's explanation is left out."
 
 
@@ -47,10 +48,8 @@ def reveal(site: TheSite, number: int) -> dict[str, str]:
     report = read_reports(shipped("checkpoints")).get(card.model, {})
     rate = card.figure and rate_at(report, card.figure)
     figure = f"{rate['percent']:.0f}%" if rate else "an unmeasured share"
-    text = card.explain.format(answer=facts["answer"], figure=figure)
+    text = card.explain.format(**facts, figure=figure)
     return {
         "outcome": facts[card.fact] if facts[card.fact] in card.choices else OTHER,
-        "explanation": MarkdownIt("zero")
-        .enable(["emphasis", "link"])
-        .render(SURPRISE if broken_claims(card, facts) else text),
+        "explanation": MARKDOWN.render(SURPRISE if broken_claims(card, facts) else text),
     }

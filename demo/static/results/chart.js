@@ -10,6 +10,13 @@ function scaleOf({ rows }) {
   return Math.min(100, 20 * Math.ceil(Math.max(1, ...ends) / 20));
 }
 
+/** How many questions a column's figures rest on. */
+function counted({ rows }, column) {
+  const counts = rows.flatMap(({ rates }) => rates[column]?.questions ?? []);
+  const ends = new Set([Math.min(...counts), Math.max(...counts)].map((count) => count.toLocaleString("en")));
+  return `${[...ends].join(" to ")} questions`;
+}
+
 function cell(rate, paper, column, scale, unit) {
   if (!rate) return h("td", { class: "unmeasured", "aria-label": "not measured" });
   const at = (value) => `${Math.min(100, Math.max(0, (100 * value) / scale))}%`;
@@ -26,15 +33,15 @@ function cell(rate, paper, column, scale, unit) {
   const beneath = h(
     "span",
     { class: "beneath", "aria-hidden": true },
-    h("span", { class: "range" }, `${figure(rate.low)} to ${figure(rate.high)}, n = ${rate.questions.toLocaleString("en")}`),
+    h("span", { class: "range" }, `${figure(rate.low)} to ${figure(rate.high)}`),
     paper != null && h("span", {}, h("i", { class: "paper" }), `paper ${figure(paper)}`),
   );
-  return h("td", { "data-column": column }, h("div", {}, track, value, beneath));
+  return h("td", { "data-column": column, title: label }, h("div", {}, track, value, beneath));
 }
 
 export function chartTable(chart) {
   const scale = scaleOf(chart);
-  const heads = chart.columns.map((name) => h("th", { scope: "col" }, name));
+  const heads = chart.columns.map((name, at) => h("th", { scope: "col" }, name, h("small", {}, counted(chart, at))));
   const rows = chart.rows.map(({ name, note, kind, rates, paper }) =>
     h(
       "tr",

@@ -1,0 +1,83 @@
+"""How it works, in Chromium."""
+
+import re
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from demo.class_scene import PHOTO, QUESTION
+
+STEPS = "regions words query scores softmax sum refined second answer".split()
+
+
+@pytest.fixture
+def how(visit):
+    """The tab, on the class's scene."""
+    page = visit(query="?" + urlencode({"photo": PHOTO, "question": QUESTION.text, "tab": "how"}))
+    expect(page.locator("#step-answer b")).to_have_text(QUESTION.answer)
+    return page
+
+
+def test_the_arrow_keys_walk_through_steps_that_each_have_a_picture_equation_and_shapes(how):
+    how.click("#step-regions")
+    for step in STEPS:
+        stage = how.locator(f"#how-stage[data-step={step}]")
+        expect(stage.locator(".picture :is(canvas, .strip)").first).to_be_visible()
+        expect(stage.locator(".equation math").first).to_be_visible()
+        expect(stage.locator("li [data-size]").first).to_have_text(re.compile(r"^\d"))
+        how.keyboard.press("ArrowRight")
+    how.keyboard.press("PageUp")
+    expect(how.locator("#how-stage .said")).to_contain_text(QUESTION.answer)
+
+
+def test_moving_the_first_look_moves_the_second(how):
+    how.click("#step-second")
+    frame = how.locator(".what-if .frame")
+    side = frame.bounding_box()["width"]
+    for x, y, where in [(0.62, 0.87, "bottom centre"), (0.62, 0.37, "middle centre")]:
+        frame.click(position={"x": x * side, "y": y * side})  # the moon, then the red circle
+        expect(frame.locator("canvas")).to_have_attribute("aria-label", re.compile(where))
+
+
+def test_every_kind_of_model_is_drawn(how):
+    how.click("#step-second")
+    for model, maps, words in [
+        ("scenes-one-layer", 1, "no second look"),
+        ("scenes-parallel", 2, "same query"),
+        ("scenes-three-layers", 4, "further layer"),
+    ]:
+        how.select_option("#tab-how select", model)
+        expect(how.locator("#how-stage .text")).to_contain_text(words)
+        expect(how.locator("#how-stage .panel")).to_have_count(maps)
+    how.select_option("#tab-how select", "scenes-lstm")
+    how.click("#step-query")
+    expect(how.locator("#how-stage .equation")).to_contain_text("LSTM")
+
+
+def test_a_typed_question_is_followed_and_a_bad_one_explained(how):
+    question, problem = how.locator("#tab-how .case input"), how.locator("#tab-how > .problem")
+    question.fill("   ")
+    expect(problem).to_be_visible()
+    question.fill("What colour is the heart?")
+    expect(how.locator("#step-answer b")).to_have_text("pink")
+    expect(problem).to_be_hidden()
+
+
+def test_the_toy_follows_the_students_numbers(how):
+    chosen = how.locator(".toy [data-layer='2'] .most th")
+    expect(chosen).to_have_text("B")
+    how.get_by_label("Region A, red").fill("7")
+    expect(how.locator(".toy .problem")).to_contain_text("from 0 to 1")
+    how.get_by_label("Region A, red").fill("0")
+    how.get_by_label("Region A, blue").fill("1")
+    expect(chosen).to_have_text("C")
+    expect(how.locator(".toy .story")).to_contain_text("“round and blue” and looks at C")
+
+
+def test_the_links_open_the_side_lessons(how):
+    how.get_by_role("link", name="Why features from deep").click()
+    expect(how.locator(".depth img")).to_have_count(4)
+    how.click("#step-query")
+    how.get_by_role("link", name="Compare CNN and LSTM").click()
+    expect(how.locator(".readers figcaption > b")).to_have_text(["CNN", "LSTM"])

@@ -1,0 +1,28 @@
+"""Results, in Chromium."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from san_core.resources import shipped
+
+
+def test_a_bar_is_as_long_as_the_figure_in_the_models_report(visit):
+    report = json.loads((shipped("checkpoints") / "scenes-one-layer.json").read_bytes())
+    measured, page = report["by_hops"]["2"]["percent"], visit("Results")
+    page.click("#tab-results .switch [data-value=scenes]")
+    cell = page.locator("[data-chart=scenes] > table [data-row=scenes-one-layer] td").nth(1)
+    assert float(cell.locator(".value b").inner_text()) == pytest.approx(measured, abs=0.051)
+    filled, track = (cell.locator(part).bounding_box()["width"] for part in (".filled", ".track"))
+    assert 100 * filled / track == pytest.approx(measured, abs=1)
+    expect(page.locator("#tab-results .claims")).to_contain_text("What it does not prove")
+
+
+def test_each_chart_shows_alone_and_fits_a_phone(visit):
+    page = visit("Results", viewport={"width": 390, "height": 844})
+    for name in ("pointing", "photos", "scenes", "faithfulness", "daquar"):
+        page.click(f"#tab-results .switch [data-value={name}]")
+        expect(page.locator("#tab-results section:visible")).to_have_attribute("data-chart", name)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    expect(page.locator("[data-row='SAN(2, CNN)']").first).to_contain_text("paper 29.3")

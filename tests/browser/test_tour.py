@@ -1,0 +1,54 @@
+"""The tour, in Chromium."""
+
+from playwright.sync_api import expect
+
+from demo.lesson.tour import cards
+
+
+def settled(page, button):
+    expect(page.locator(".dock[aria-busy=false] .next")).to_contain_text(button)
+
+
+def test_a_clicker_goes_through_every_card_and_nothing_shows_before_its_reveal(page):
+    page.get_by_role("button", name="Take the tour").click()
+    answer, last_map = page.locator("#ask-answer .word"), page.locator("#ask-panels canvas").last
+    for card in cards():
+        settled(page, "Reveal")
+        expect(page.locator(".dock h2")).to_have_text(card.predict)
+        expect(page.locator("#ask-question")).to_have_value(card.question)
+        expect(page.locator(".pointed")).to_be_in_viewport()
+        expect(answer).to_be_hidden()
+        expect(last_map).to_be_hidden()
+        page.keyboard.press("PageDown")
+        expect(page.locator(".dock [data-true]")).to_have_count(1)
+        expect(answer).to_be_visible()
+        expect(last_map).to_be_visible()
+        page.keyboard.press("ArrowRight")
+    expect(page.locator(".dock")).to_be_hidden()
+    expect(page.locator(".pointed")).to_have_count(0)
+
+
+def test_a_guess_on_the_picture_is_marked_and_can_be_taken_back(page):
+    page.get_by_role("button", name="Take the tour").click()
+    settled(page, "Reveal")
+    star = page.locator(".mark.choice", has_text="A").bounding_box()
+    page.mouse.click(star["x"] + star["width"] / 2, star["y"] + star["height"] / 2)
+    expect(page.locator(".dock [aria-pressed=true] .wrong")).to_be_visible()
+    expect(page.locator(".dock [data-true]")).to_contain_text("red circle")
+    expect(page.locator(".dock .telling")).to_contain_text("query")
+    page.keyboard.press("PageUp")
+    expect(page.locator("#ask-answer .word")).to_be_hidden()
+    page.keyboard.press("Escape")
+    expect(page.locator("#ask-answer .word")).to_be_visible()
+    expect(page.locator(".mark.choice")).to_have_count(0)
+
+
+def test_a_visitor_who_wanders_off_sees_their_answer_and_can_go_on(page):
+    page.get_by_role("button", name="Take the tour").click()
+    settled(page, "Reveal")
+    page.fill("#ask-question", "What colour is the heart?")
+    page.keyboard.press("ArrowRight")  # moves the caret, not the tour
+    expect(page.locator("#ask-answer .word:visible")).to_have_text("pink")
+    settled(page, "Reveal")
+    page.keyboard.press("PageDown")
+    expect(page.locator("#ask-answer .word:visible")).to_have_text("star")

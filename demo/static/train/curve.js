@@ -15,7 +15,7 @@ export class Curve {
       h("figcaption", {}, h("span", {}, title), this.value),
       this.axis,
       this.plot,
-      h("div", { class: "span", "aria-hidden": true }, h("span", {}, "start"), h("span", {}, "end of training")),
+      h("div", { class: "ends", "aria-hidden": true }, h("span", {}, "start"), h("span", {}, "end of training")),
     );
   }
 

@@ -85,6 +85,8 @@ def write_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
     }
     metadata = {"san_format": str(FORMAT), "san": json.dumps(description, separators=(",", ":"))}
     halves = {name: weight.detach().cpu().half().contiguous() for name, weight in weights.items()}
+    if not all(weight.isfinite().all() for weight in halves.values()):  # it would never open
+        raise InputError("The weights have grown too large to save: lower the learning_rate.")
     write_atomically(path, save(halves, metadata))
 
 

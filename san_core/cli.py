@@ -95,6 +95,9 @@ def evaluate(
     examples = read_data(data, checkpoint.recipe.get("split", "official"))
     part, held_out = part or examples.default_part(), checkpoint.recipe.get("validation", 0.1)
     examples = examples.with_validation(held_out)
+    if part == "all" and checkpoint.trained_on == examples.name:
+        note = f"The model was trained on {examples.name}: add --part val to score unseen photos."
+        print(note, file=sys.stderr)
     # A baseline trained on the very rows that are scored would say nothing.
     blind = question_only(examples, held_out) if baseline and part in ("val", "test") else None
     report = {"model": Path(model).stem} | scoring.evaluate(

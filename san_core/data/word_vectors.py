@@ -31,7 +31,7 @@ def _from_text(path: Path) -> Iterator[tuple[str, list[str]]]:
             ):
                 continue  # word2vec starts with the table's shape
             size = size or len(fields) - 1
-            if len(fields) < max(size, 1):
+            if len(fields) < size or not size:
                 raise ValueError(f"line {number} is short")
             if len(fields) == size + 1:  # a few of GloVe's entries are, or hold, spaces
                 yield fields[0], fields[1:]
@@ -54,6 +54,8 @@ def read_vectors(source: str, wanted: Collection[str], common: int) -> dict[str,
             common -= frequent
             if frequent or word in wanted:
                 vectors[word] = np.array(values, dtype=np.float32)
+                if not np.isfinite(vectors[word]).all():
+                    raise ValueError(f"the vector of {word!r} is not numbers")
     except InputError:
         raise
     except (OSError, ValueError) as error:

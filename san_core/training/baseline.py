@@ -1,5 +1,7 @@
 """The question-only baseline: what can be answered without the photo."""
 
+import sys
+
 from san_core.checkpoint import SUFFIX, Checkpoint, read_checkpoint
 from san_core.data.dataset import DataSet
 from san_core.resources import cache_folder
@@ -14,4 +16,8 @@ def question_only(data: DataSet, validation: float, progress: bool = True) -> Ch
         return None
     recipe = Recipe(attention="none", validation=validation, epochs=6, batch_size=256)
     path = cache_folder() / "baselines" / f"{run_fingerprint(data, recipe)}{SUFFIX}"
-    return read_checkpoint(path if path.is_file() else train(data, recipe, path, progress))
+    if not path.is_file():
+        if progress:
+            print("First the question-only baseline, which is trained once.", file=sys.stderr)
+        train(data, recipe, path, progress)
+    return read_checkpoint(path)

@@ -178,6 +178,10 @@ def train(
     require_replaceable(out)
     with _computing(), team_on(best_device()) as team:
         run = Run(data, recipe, team, progress)
+        run.say(
+            f"Training {'with' if run.model.guided else 'without'} guidance on "
+            f"{len(run.syllabus.examples):,} questions, with {len(run.validation):,} held out."
+        )
         fingerprint = run_fingerprint(run.data, recipe, run.features.fingerprint)
         state = RunState(out.with_name(f"{out.name}.resume"), fingerprint)
         if state.restore(run.network, run.optimiser):

@@ -117,7 +117,8 @@ def _check(name: str, value: Any, kind: type) -> None:
     if kind in (int, float):
         if (name in BELOW_ONE or name.endswith("dropout")) and not 0 <= value < 1:
             raise InputError(f"{name} must be from 0 to below 1, not {value!r}.")
-        if not 0 <= value <= (most := 1 if name == "spread" else LARGEST):
+        most = 1 if name == "spread" else LARGEST
+        if not 0 <= value <= most:
             raise InputError(f"{name} must be from 0 to {most:,}, not {value!r}.")
         if name in POSITIVE and not value:
             raise InputError(f"{name} must be more than 0.")

@@ -122,6 +122,7 @@ def test_a_long_list_of_problems_ends_with_a_count(read):
         ("", "needs a header row"),
         ("photo,question,answer\npics/a.png,what?,cat", "needs a header row"),
         (HEADER, "no questions"),
+        (f"{HEADER},Box 1\npics/a.png,what?,cat,1 1 9 9", "box_1: name the columns of boxes"),
         (f"{HEADER},Answer\npics/a.png,what?,cat,dog", "column answer twice"),
         (f'{HEADER},type\npics/a.png,what?,cat,"pet\npics/a.png,what?,dog,pet', "Row 2 .* quota"),
     ],

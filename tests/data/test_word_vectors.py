@@ -45,6 +45,8 @@ def test_a_spacy_models_vectors(tmp_path):
         (b"2 2\ndog \x00\x00\x80\xbf\xff\xfe\x80?", "not a GloVe or word2vec text file"),
         ("the 1 2 3\ndog 1", "line 2 is short"),
         ("dog 0,1 0,2", "not a GloVe or word2vec text file"),
+        ("the\ndog", "line 1 is short"),
+        ("dog nan 1", "the vector of 'dog' is not numbers"),
         ("cat 1 2", "none of the words"),
         ("", "none of the words"),
     ],

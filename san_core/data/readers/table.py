@@ -20,6 +20,8 @@ from san_core.errors import InputError
 REQUIRED = ("image", "question", "answer")
 SPLITS = {"": "", "train": "train", "training": "train", "test": "test", "testing": "test"}
 SPLITS |= dict.fromkeys(("val", "valid", "validation", "dev"), "val")
+BOXES = re.compile(r"boxes_?([1-9]\d?)")
+LIKE_BOXES = re.compile(r"b?box(es)?_?\d*")
 MOST_LISTED = 25
 MAX_BYTES = 500_000_000
 
@@ -90,7 +92,7 @@ def _steps(cells: Mapping[str, str], boxes: Callable[[str], tuple[Box, ...]]) ->
     filled = {
         int(found[1]): text
         for name, text in cells.items()
-        if text and (found := re.fullmatch(r"boxes_?([1-9]\d?)", name))
+        if text and (found := BOXES.fullmatch(name))
     }
     return tuple(boxes(filled.get(step, "")) for step in range(1, max(filled, default=0) + 1))
 
@@ -144,6 +146,11 @@ def read_table(path: Path) -> DataSet:
         header.pop()
     if twice := [name for name in header if name and header.count(name) > 1]:
         raise InputError(f"{path.name} has the column {twice[0]} twice: remove one.")
+    if near := [n for n in header if LIKE_BOXES.fullmatch(n) and not BOXES.fullmatch(n)]:
+        raise InputError(
+            f"{path.name} has a column {near[0]}: name the columns of boxes boxes_1, boxes_2 and "
+            "so on, or give it another name to have it ignored."
+        )
     read, examples, problems = _RowReader(path, header), [], []
     for number, row in tqdm(rows, "Checking rows", leave=False, delay=2, disable=None):
         if list(map(_column, row[: len(header)])) == header:  # two exports pasted together

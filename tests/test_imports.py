@@ -1,0 +1,68 @@
+"""Imports run one way: from the page to the core, and down through the core's levels."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+LEVELS = [
+    "__init__ __main__",
+    "cli",
+    "training",
+    "evaluation",
+    "predictor",
+    "result",
+    "checkpoint drawing experiment scenes",
+    "data model",
+    "recent resources writing",
+    "errors",
+]
+DEPTH = {name: depth for depth, names in enumerate(LEVELS) for name in names.split()}
+
+
+def imported(node):
+    """The dotted names that a module imports when it runs, inside functions too."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        assert not node.level, "imports are absolute"
+        yield from (f"{node.module}.{alias.name}" for alias in node.names)
+    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        for child in ast.iter_child_nodes(node):
+            yield from imported(child)
+
+
+def imports_of(package):
+    files = sorted((ROOT / package).rglob("*.py"))
+    return [
+        (file.relative_to(ROOT / package), name.split("."))
+        for file in files
+        for name in imported(ast.parse(file.read_bytes()))
+    ]
+
+
+def test_the_core_knows_nothing_of_the_page_and_neither_of_what_uses_them():
+    outer = {"app", "benchmarks", "scripts", "tests"}
+    page = {"demo", "gradio", "gradio_client", "fastapi", "starlette", "spaces"}
+    assert [found for found in imports_of("san_core") if found[1][0] in outer | page] == []
+    assert [found for found in imports_of("demo") if found[1][0] in outer] == []
+
+
+def test_no_part_of_the_core_imports_one_above_it():
+    pairs = {
+        (Path(file.parts[0]).stem, name[1])
+        for file, name in imports_of("san_core")
+        if name[0] == "san_core"
+    }
+    assert ("cli", "training") in pairs
+    assert {(user, used) for user, used in pairs if DEPTH[used] < DEPTH[user]} == set()
+
+
+def test_help_does_not_wait_for_torch():
+    command = [sys.executable, "-X", "importtime", "-m", "san_core", "--help"]
+    run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
+    assert "evaluate" in run.stdout
+    loaded = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {"torch", "spacy", "matplotlib"}

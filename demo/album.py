@@ -8,6 +8,7 @@ data:41            a photo of the data set given with --data
 upload:KEY         a visitor's own
 """
 
+import io
 import json
 import random
 from collections import defaultdict
@@ -24,8 +25,10 @@ from san_core import scenes
 from san_core.data.dataset import DataSet
 from san_core.data.download import examples_folder
 from san_core.data.example import Example, Steps
+from san_core.data.photos import read_photo
 from san_core.data.text import tokenize
 from san_core.errors import InputError
+from san_core.recent import Recent
 from san_core.resources import shipped
 
 SUGGESTED_ON_SCENES = {"neighbour": 2, "same colour": 1, "same colour as neighbour": 1, "colour": 1}
@@ -66,6 +69,7 @@ class Photo:
 class Album:
     def __init__(self, data: DataSet | None = None) -> None:
         self.uploads = Uploads()
+        self._files: Recent[bytes] = Recent(200)  # a class asks for the same ones at once
         assets = shipped("assets")
         self._listed = _listed("example", assets / "examples/examples.json", assets / "examples")
         self._listed |= _listed("coco", assets / "coco_examples.json", examples_folder())
@@ -98,6 +102,20 @@ class Album:
         if kind in ("scene", "objects"):
             return _scene_photo(ref)
         raise InputError("There is no such photo: pick an example or upload one.")
+
+    def file(self, ref: str, size: int) -> tuple[bytes, str]:
+        """The photo for a browser, at most `size` pixels a side, and its format."""
+        photo = self.photo(ref)
+        kind = "png" if photo.scene else "jpeg"
+
+        def encode() -> bytes:
+            picture, file = read_photo(photo.source), io.BytesIO()
+            picture.thumbnail((size, size))
+            picture.save(file, kind, quality=90)
+            return file.getvalue()
+
+        private = ref.startswith("upload:")  # not to outlive its deletion
+        return encode() if private else self._files.get((ref, size), encode), kind
 
 
 def _is_there(photo: Photo) -> bool:

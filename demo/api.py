@@ -13,12 +13,12 @@ AT_ONCE = 4
 def bind_ask(catalogue: Catalogue) -> None:
     """Call inside the Blocks."""
 
-    def ask(image: str | None, question: str, model: str) -> dict[str, Any]:
+    def ask(image: str | None, question: str | None, model: str | None) -> dict[str, Any]:
         """Answer a question about a photo, with each layer's attention."""
         try:
             if not image:
                 raise InputError("Give a photo to ask about.")
-            return catalogue.model(model or catalogue.default).ask(image, question).to_dict()
+            return catalogue.model(model or catalogue.default).ask(image, question or "").to_dict()
         except InputError as error:
             raise gr.Error(str(error), print_exception=False) from error
 

@@ -21,6 +21,7 @@ def launch(site: "Site", **settings: Any) -> "gr.Blocks":
     """Serve the page. `settings` go to Gradio's `launch`."""
     import torch
 
+    from demo.fence import fenced
     from demo.layout import THEME, build_page, head
     from demo.routes import STATIC, page_routes
     from demo.uploads import MAX_UPLOAD_BYTES
@@ -33,11 +34,12 @@ def launch(site: "Site", **settings: Any) -> "gr.Blocks":
         head=head(),
         favicon_path=STATIC / "shell/icon.svg",
         footer_links=["api"],
-        app_kwargs={"routes": page_routes(site)},
+        app_kwargs=fenced(page_routes(site)),
         max_file_size=MAX_UPLOAD_BYTES,
         ssr_mode=False,
         run_history=False,
         enable_monitoring=False,
+        _frontend=False,  # skips a probe of the page that gives up after 3 s on a busy machine
         **settings,
     )
     return page

@@ -12,9 +12,11 @@ TITLE = "SAN Explorer"
 MAX_QUEUE = 100
 UPLOAD_SWEEP_SECONDS = 300  # photos sent to /ask are deleted once they are this old
 
-THEME = gr.themes.Base(primary_hue="indigo").set(
-    body_background_fill="#faf9f7", body_background_fill_dark="#101218"
-)
+# Gradio serves these itself. Its semi-bold files, the default, lack most Latin letters.
+SANS, MONO = (gr.themes.LocalFont(f"IBM Plex {kind}", (400, 700)) for kind in ("Sans", "Mono"))
+THEME = gr.themes.Base(
+    primary_hue="indigo", font=(SANS, "sans-serif"), font_mono=(MONO, "monospace")
+).set(body_background_fill="#faf9f7", body_background_fill_dark="#101218")
 
 
 def head() -> str:
@@ -44,4 +46,4 @@ def build_page(site: Site) -> gr.Blocks:
                         _slot(name)
         bind_ask(site.catalogue)
         bind_gpu_stub()
-    return page.queue(max_size=MAX_QUEUE)
+    return page.queue(max_size=MAX_QUEUE, api_open=False)

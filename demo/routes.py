@@ -3,12 +3,11 @@
 These routes are the page's own and may change. Other programs use `/ask`: see api.py.
 """
 
-import io
 from collections.abc import AsyncIterator
 from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Depends, FastAPI, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -22,7 +21,6 @@ from demo.opening import FIRST
 from demo.site import Case, Site, TheSite
 from demo.tabs import PARTS
 from demo.uploads import MAX_UPLOAD_BYTES
-from san_core.data.photos import read_photo
 from san_core.drawing.scale import CHANGE, STYLES, ticks
 from san_core.errors import InputError
 from san_core.model.backbones import MAX_GRID
@@ -55,26 +53,12 @@ def answer(site: TheSite, case: Case) -> JSONResponse:
     return JSONResponse(site.view(case, site.ask(case)))
 
 
-@router.get("/about")
-def about(site: TheSite, ref: str) -> dict[str, Any]:
-    photo = site.album.photo(ref)
-    return {
-        "alt": photo.alt,
-        "credit": photo.credit,
-        "questions": photo.questions,
-        "scene": photo.scene and photo.scene.to_dict(),
-    }
-
-
 @router.get("/photo")
 def photo(site: TheSite, ref: str, size: Annotated[int, Query(ge=16, le=1024)] = 1024) -> Response:
-    found, file = site.album.photo(ref), io.BytesIO()
-    picture, kind = read_photo(found.source), "png" if found.scene else "jpeg"
-    picture.thumbnail((size, size))
-    picture.save(file, kind, quality=90)
     # data:3 is another photo once the server is started on other data.
     caching = "no-cache" if ref.startswith("data:") else "private, max-age=3600"
-    return Response(file.getvalue(), headers={"Cache-Control": caching}, media_type=f"image/{kind}")
+    content, kind = site.album.file(ref, size)
+    return Response(content, headers={"Cache-Control": caching}, media_type=f"image/{kind}")
 
 
 @router.post("/upload")

@@ -59,9 +59,12 @@ class Site:
 
     def view(self, case: Case, result: Result) -> dict[str, Any]:
         """A result as the page draws it: the JSON of `san ask`, its labels, and the truth."""
-        truth = self.album.photo(case.photo).truth(case.question)
+        photo = self.album.photo(case.photo)
+        truth = photo.truth(case.question)
         return result.to_dict() | {
             "attention": result.attention.astype(np.float64).round(6).tolist(),
+            "alt": photo.alt,
+            "credit": photo.credit,
             "words": result.words,
             "titles": result.titles,
             "steered": str(result.experiment),

@@ -31,7 +31,7 @@ class Result:
     attention: np.ndarray = field(repr=False)  # (layers, rows, columns); each layer sums to 1
     probabilities: np.ndarray = field(repr=False)  # of each of the model's answers
     words: list[str] = field(repr=False)
-    photo: Image.Image = field(repr=False)  # upright, with any cover; shared, so copy to change it
+    photo: Image.Image = field(repr=False)  # upright, with any cover
     regions: Regions = field(repr=False)
     trace: Trace = field(repr=False)
 

@@ -64,10 +64,13 @@ def suggestions(site: TheSite, photo: str, model: str) -> list[dict[str, Any]]:
 
 
 def _some(photo: Photo) -> list[Truth]:
-    """The first few questions, and among them those about something absent."""
-    known = photo.questions or FOR_ANY_PHOTO
-    absent = [truth for truth in known if truth.absent][:2]
-    return [truth for truth in known if not truth.absent][: MAX_SUGGESTIONS - len(absent)] + absent
+    """As many as fit on two lines, and among them those about something absent."""
+    absent = [truth for truth in photo.questions if truth.absent][:2]
+    present = [truth for truth in photo.questions or FOR_ANY_PHOTO if not truth.absent]
+    if photo.scene:  # these are long, so one for each number of steps
+        present = [*{len(truth.steps): truth for truth in reversed(present)}.values()]
+        present.sort(key=lambda truth: len(truth.steps))
+    return present[: MAX_SUGGESTIONS - len(absent)] + absent
 
 
 @router.post("/probe")

@@ -22,7 +22,7 @@ def _table(colours: np.ndarray, opacity: dict[float, float]) -> np.ndarray:
 # What is laid over the photo at each of 256 levels, as RGBA. Neither ever hides the photo.
 STYLES = {
     "spotlight": _table(np.zeros((256, 3)), {0: 0.72, 0.13: 0.62, 0.3: 0.28, 0.5: 0.08, 0.8: 0}),
-    "heat": _table(_INFERNO, {0: 0.45, 0.15: 0.45, 0.45: 0.7, 1: 0.8}),
+    "heat": _table(_INFERNO, {0: 0.45, 0.15: 0.45, 0.45: 0.62, 1: 0.66}),
 }
 
 # From one map to the next: blue for a loss, a grey veil for no change, orange for a gain.

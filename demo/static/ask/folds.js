@@ -1,7 +1,7 @@
 // The closer looks. Each is folded away, and costs nothing until it is opened.
 
 import { fill, h, percent } from "../shell/dom.js";
-import { gradient, paint } from "../shell/overlay.js";
+import { gradient, levelOf, paint } from "../shell/overlay.js";
 import { Panel, photoUrl } from "../shell/panel.js";
 import { latest, post } from "../shell/server.js";
 import { site, state, subscribe, update } from "../shell/state.js";
@@ -12,31 +12,29 @@ const column = (title, ...contents) => h("div", { class: "card" }, h("h3", {}, t
 const columns = (...contents) => h("div", { class: "columns" }, contents);
 const signed = (change) => `${change < 0 ? "−" : "+"}${percent(Math.abs(change))}`.replace(/^.</, "<");
 
-async function change(reply) {
-  const { attention, titles, guided } = reply;
+const SHIFTS = ["lost", "no change", "gained"];
+
+/** For each layer after the first: the map before it, its own, and their difference. */
+async function change({ attention, titles, guided, case: { photo, experiment } }) {
   if (attention.length < 2) return h("p", {}, "This needs a model with two layers or more.");
   const [group, regions] = [new Set(), attention[0].length ** 2];
-  const level = (gain) => 0.5 + (Math.sign(gain) * Math.log1p(Math.abs(gain) * regions)) / Math.log1p(regions) / 2;
-  const panels = attention.slice(1).map(async (later, k) => {
+  const level = (gain) => 0.5 + (Math.sign(gain) * levelOf(Math.abs(gain), regions)) / 2;
+  async function panel(title, shown) {
+    const made = new Panel({ group });
+    await made.show({ photo, cover: experiment.cover, alt: title, title: [title, guidedBadge(guided)], ...shown });
+    return made.element;
+  }
+  const rows = attention.slice(1).map(async (later, k) => {
     const map = later.map((row, y) => row.map((weight, x) => weight - attention[k][y][x]));
     const moved = map.flat().reduce((sum, gain) => sum + Math.max(0, gain), 0);
-    const title = `${titles[k + 1]} against ${titles[k].toLowerCase()}`;
-    const panel = new Panel({ group });
-    await panel.show({
-      photo: reply.case.photo,
-      cover: reply.case.experiment.cover,
-      map,
-      picture: paint(map.map((row) => row.map(level)), site.change),
-      label: signed,
-      alt: `${title}: gains in orange, losses in blue`,
-      title: [title, guidedBadge(guided)],
-    });
-    panel.element.append(h("p", { class: "moved" }, `${percent(moved)} of the attention moved.`));
-    return panel.element;
+    const picture = paint(map.map((row) => row.map(level)), site.change);
+    const difference = { map, picture, label: signed, alt: "Gains in orange, losses in blue" };
+    const three = [panel(titles[k], { map: attention[k] }), panel(titles[k + 1], { map: later }), panel(`${percent(moved)} moved`, difference)];
+    return h("div", { class: "maps" }, await Promise.all(three));
   });
   const ramp = h("div", { class: "ramp", style: `background: ${gradient(site.change)}` });
-  const ends = ["lost", "no change", "gained"].map((word, at) => h("span", { style: `left: ${50 * at}%` }, word));
-  return [columns(await Promise.all(panels)), h("div", { class: "legend" }, h("div", { class: "scale" }, ramp, ends))];
+  const ends = SHIFTS.map((word, at) => h("span", { style: `left: ${50 * at}%` }, word));
+  return [await Promise.all(rows), h("div", { class: "legend" }, h("div", { class: "scale" }, ramp, ends))];
 }
 
 async function probe(reply) {
@@ -94,5 +92,5 @@ export const folds = (text) =>
     liveFold("probe", "The answer after each layer", text, probe),
     liveFold("words", "Leave out a word", text, words),
     liveFold("blank", "With a blank photo", text, blank),
-    liveFold("compare", "Compare with a second model or question", text, comparison()),
+    liveFold("compare", "A second model or question", text, comparison()),
   );

@@ -3,8 +3,8 @@
 
 import { fill, h } from "../shell/dom.js";
 import { loadPhoto } from "../shell/panel.js";
-import { get, latest, post, prose } from "../shell/server.js";
-import { CASE, currentCase, follow, NO_EXPERIMENT, site, state, update } from "../shell/state.js";
+import { latest, post, prose } from "../shell/server.js";
+import { CASE, currentCase, follow, modelNamed, NO_EXPERIMENT, site, state, subscribe, update } from "../shell/state.js";
 import { showTab } from "../shell/tabs.js";
 import { answerCard, notes } from "./answer.js";
 import { experimentTools } from "./experiment.js";
@@ -25,12 +25,9 @@ const trouble = h("p", { id: "ask-trouble", class: "problem", role: "alert" });
 const complain = (error) => fill(trouble, error.message);
 
 async function fetchReply(asked) {
-  const [reply, { alt, credit }] = await Promise.all([
-    post("answer", asked),
-    get("about", { ref: asked.photo }),
-    loadPhoto(asked.photo).catch(() => {}), // so that the answer never arrives before its photo
-  ]);
-  return { ...reply, alt, credit, case: asked };
+  // The photo too, so that the answer is never drawn before it.
+  const [reply] = await Promise.all([post("answer", asked), loadPhoto(asked.photo).catch(() => {})]);
+  return { ...reply, case: asked };
 }
 
 async function present(asked, reply, refusal) {
@@ -52,27 +49,24 @@ function ask() {
   );
 }
 
-const drawn = () => new Promise((resolve) => waiting.push(resolve));
-
 /** Resolves with the reply once it is drawn, or with null if the server refuses the case. */
 export function open({ photo, question, model = modelFor(photo), experiment }) {
-  const done = drawn();
+  const drawn = new Promise((resolve) => waiting.push(resolve));
   update({ photo, question, model, experiment: { ...NO_EXPERIMENT, ...experiment } });
-  return done;
+  return drawn;
 }
 
-/** A link that leads nowhere opens the usual example, and says why. */
-async function openLink(query) {
-  try {
-    if (!(await open(await linked(query)))) throw new Error(state.refusal);
-  } catch (error) {
-    await open(site.opening);
-    complain({ message: `The link could not be opened. ${error.message}` });
-  }
+/** Why the page opened on scenes, if it did, until a photo has been answered after all. */
+function notice() {
+  const element = h("p", { id: "ask-notice", class: "notice", role: "status" }, site.opening.notice);
+  subscribe(["answer"], ({ answer }) => answer && modelNamed(answer.case.model).world === "photos" && fill(element));
+  return element;
 }
 
 export async function mount(root) {
-  const text = await prose("ask");
+  const query = new URLSearchParams(location.search);
+  const unlinked = (error) => ({ ...site.opening, fault: `The link could not be opened. ${error.message}` });
+  const [text, first] = await Promise.all([prose("ask"), linked(query).catch(unlinked)]);
   fill(
     stage,
     h("div", { class: "asking" }, questionBox(), suggestions(), answerCard()),
@@ -82,7 +76,7 @@ export async function mount(root) {
   );
   fill(
     root,
-    h("p", { id: "ask-notice", class: "notice", role: "status" }, site.opening.notice),
+    notice(),
     gallery(root, open, complain),
     trouble,
     stage,
@@ -90,9 +84,8 @@ export async function mount(root) {
     folds(text),
   );
 
-  const query = new URLSearchParams(location.search);
-  const opened = CASE.some((key) => query.has(key)) ? openLink(query) : open(site.opening);
+  open(first);
   follow("ask", CASE, ask);
-  // Not awaited by `showTab` before another tab is shown: that tab may be the link's own.
-  opened.then(() => query.has("tab") && showTab(query.get("tab")).catch(complain));
+  fill(trouble, first.fault);
+  if (query.has("tab")) showTab(query.get("tab")).catch(complain);
 }

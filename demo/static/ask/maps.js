@@ -18,7 +18,8 @@ function layerTitle(reply, layer) {
 
 function photoTitle(reply) {
   const covered = reply?.case.experiment.cover.length > 0;
-  return ["Photo", covered ? h("span", { class: "badge warn" }, "covered") : h("span", { class: "credit" }, reply?.credit)];
+  const credit = h("span", { class: "credit", title: reply?.credit }, reply?.credit);
+  return ["Photo", covered && h("span", { class: "badge warn" }, "covered"), credit];
 }
 
 export class Maps {

@@ -5,7 +5,7 @@ import { get, latest } from "../shell/server.js";
 import { follow, state, subscribe, update } from "../shell/state.js";
 import { verdict } from "../shell/widgets.js";
 
-const PAUSE_MS = 220;
+export const PAUSE_MS = 220;
 
 /** A field that calls `settled` with its text after each pause, and at once on Enter. */
 export function typingField(attributes, settled) {

@@ -1,8 +1,8 @@
 // Taking a result away: as a figure, as numbers, or as a link that reopens it.
 
 import { h } from "../shell/dom.js";
-import { download, get, save } from "../shell/server.js";
-import { modelNamed, site, state, subscribe } from "../shell/state.js";
+import { download, get, post, save } from "../shell/server.js";
+import { CASE, modelNamed, site, state, subscribe } from "../shell/state.js";
 import { modelFor } from "./models.js";
 
 const BUILT_IN = /^(example|coco|scene|objects):/;
@@ -29,19 +29,26 @@ function linkTo({ steered, case: { photo, question, model, experiment } }) {
   return `${location.origin}${location.pathname}?${new URLSearchParams(query)}`;
 }
 
-/** The case that a link's query names. Whatever it leaves out is filled in. */
+function experimentIn(query) {
+  try {
+    return JSON.parse(query.get("experiment") ?? "{}");
+  } catch {
+    throw new Error("It was cut short: copy it again.");
+  }
+}
+
+/** The case that a link's query names, once the server has accepted it. Gaps are filled in. */
 export async function linked(query) {
+  if (!CASE.some((key) => query.has(key))) return site.opening;
   const named = query.get("model");
   if (named && !modelNamed(named)) throw new Error("This page does not offer its model.");
   const first = named ? site.first[modelNamed(named).world] : site.opening;
   const photo = query.get("photo") ?? first.photo;
-  const { questions } = await get("about", { ref: photo });
-  const question = query.get("question") ?? (photo === first.photo ? first : questions[0])?.question ?? "";
-  try {
-    return { photo, question, model: named || modelFor(photo), experiment: JSON.parse(query.get("experiment") ?? "{}") };
-  } catch {
-    throw new Error("It was cut short: copy it again.");
-  }
+  const model = named || modelFor(photo);
+  const usual = async () => (photo === first.photo ? first : (await get("ask/suggestions", { photo, model }))[0]).question;
+  const found = { photo, model, question: query.get("question") ?? (await usual()), experiment: experimentIn(query) };
+  await post("answer", found);
+  return found;
 }
 
 export function saving(complain) {

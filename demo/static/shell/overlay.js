@@ -38,13 +38,13 @@ export function paint(levels, table) {
   return canvas;
 }
 
-/** Where each weight of a map lies on the one scale, from 0 to 1. */
-export function levelsOf(map) {
-  const regions = map.length ** 2;
-  return map.map((row) => row.map((weight) => Math.log1p(weight * regions) / Math.log1p(regions)));
-}
+/** Where a region's weight lies on the one scale, from 0 to 1. */
+export const levelOf = (weight, regions) => Math.log1p(weight * regions) / Math.log1p(regions);
 
-export const veil = (map, style) => paint(levelsOf(map), site.styles[style]);
+export function veil(map, style) {
+  const levels = map.map((row) => row.map((weight) => levelOf(weight, map.length ** 2)));
+  return paint(levels, site.styles[style]);
+}
 
 /** A CSS gradient through a colour table, over white. */
 export function gradient(table) {

@@ -11,7 +11,8 @@ const shared = () => import("./state.js");
 
 function rootOf(name) {
   if (!roots.has(name)) {
-    const waiting = h("p", { class: "loading", role: "status" }, "Loading…");
+    const slow = name === "ask" && h("span", {}, "The first start downloads the image backbone, 88 MB.");
+    const waiting = h("p", { class: "loading", role: "status" }, "Loading…", slow);
     roots.set(name, h("div", { id: `tab-${name}`, class: "tab-root" }, waiting));
   }
   return roots.get(name);

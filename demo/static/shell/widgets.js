@@ -40,6 +40,6 @@ export const bars = (top) =>
     "ol",
     { class: "bars" },
     top.map(([answer, probability]) =>
-      h("li", { style: `--share: ${probability}` }, h("span", {}, answer), h("i"), h("span", {}, percent(probability))),
+      h("li", { style: `--share: ${probability}` }, h("span", { title: answer }, answer), h("i"), h("span", {}, percent(probability))),
     ),
   );

@@ -1,0 +1,62 @@
+import pytest
+
+from demo import catalogue
+from demo.opening import FIRST
+from demo.site import Case, Site
+from san_core import BackboneUnavailable, predictor
+from san_core.data.boxes import cell_centre, points_at
+from san_core.recent import Recent
+
+
+def shows_two_steps(site, model, photo, question):
+    """Right and sure, with layer 1 on the thing named and layer 2 on the answer, elsewhere."""
+    case = Case(photo=photo, question=question, model=model)
+    result = site.ask(case)
+    view, grid = site.view(case, result), result.attention.shape[-1]
+    steps = view["truth"]["steps"]
+    if not view["right"] or result.unsure or len(steps) != 2 or not all(steps):
+        return False
+    first, second = (cell_centre(int(p.argmax()), grid) for p in result.attention)
+    on_both = points_at(first, steps[0], grid) and points_at(second, steps[1], grid)
+    return on_both and not points_at(first, steps[1], grid)
+
+
+@pytest.mark.parametrize("world", FIRST)
+def test_the_first_example_shows_the_two_steps(world):
+    site = Site()
+    assert shows_two_steps(site, world, **FIRST[world]), "For FIRST, these would do: " + str(
+        [
+            (photo.ref, truth.question)
+            for photo in site.album.examples()
+            for truth in photo.questions
+            if shows_two_steps(site, world, photo.ref, truth.question)
+        ]
+    )
+
+
+def test_a_chosen_model_opens_in_its_own_world_or_on_its_own_data(tiny_file, scene_table):
+    opening = Site(str(tiny_file)).opening()
+    assert (opening.model, opening.photo, opening.notice) == ("tiny", FIRST["scenes"]["photo"], "")
+    site = Site(str(tiny_file), scene_table)
+    opening, example = site.opening(), site.data.part("test")[0]
+    assert site.album.photo(opening.photo).source == example.photo
+    assert opening.question == example.question
+
+
+def test_without_the_backbone_it_opens_on_scenes_and_tries_again_only_when_asked(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(predictor, "_backbones", Recent(4))
+    monkeypatch.setattr(catalogue, "RETRY_SECONDS", -1)
+    monkeypatch.setenv("SAN_BACKBONES", str(tmp_path))
+    site = Site()
+    opening = site.opening()
+    assert (opening.model, opening.question) == ("scenes", FIRST["scenes"]["question"])
+    assert "model.safetensors is missing" in opening.notice
+    with pytest.raises(BackboneUnavailable, match="is missing"):
+        site.catalogue.model("photos")
+
+    monkeypatch.delenv("SAN_BACKBONES")
+    assert site.opening() == opening  # a visitor who only opens the page waits for no download
+    assert site.catalogue.model("photos").layers == 2
+    assert (site.opening().model, site.opening().notice) == ("photos", "")

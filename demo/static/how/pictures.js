@@ -64,7 +64,7 @@ export function words(run) {
       h("td", { class: "soft near" }, run.neighbours[at].join(", ")),
     ),
   );
-  const table = h("table", { class: "words" }, heads("Word", "Its row of the table", run.neighbours.flat().length > 0 && "Words with like rows"), rows);
+  const table = h("table", { class: "words" }, heads("Word", "Its row of the table", run.neighbours.flat().length > 0 && "Similar words"), rows);
   return stack(h("div", { class: "scrolls", tabindex: 0 }, table), stripKey(run.embeddings[0], run.sizes.embedding));
 }
 

@@ -33,7 +33,8 @@ export function mount(root) {
     h("nav", {}, back, next),
   );
   fill(root, start, dock);
-  new ResizeObserver(() => page.style.setProperty("--tour-height", `${dock.offsetHeight}px`)).observe(dock);
+  const makeRoom = () => page.style.setProperty("--tour-height", `${dock.offsetHeight}px`);
+  new ResizeObserver(makeRoom).observe(dock);
 
   // Each card is two slides: its question, then its reveal.
   let [cards, slide, settling] = [[], 0, false];
@@ -106,7 +107,7 @@ export function mount(root) {
       } else page.dataset.hiddenFrom = card.hiddenFrom;
       update({ marks: revealed ? {} : { 0: lettered(card) } });
       pointAt(page.querySelector(card.points));
-      // On a phone, the panels are one under another.
+      makeRoom(); // on a phone, the panel in question may lie under the card
       page.querySelector(`#ask-panels [data-panel="${revealed ? card.hiddenFrom : 0}"] .frame`).scrollIntoView({ block: "nearest" });
     };
     const failed = (error) => {

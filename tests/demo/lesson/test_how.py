@@ -50,7 +50,7 @@ def test_each_step_follows_from_the_one_before(untrained_site, kind):
 
 def test_a_what_if_map_is_what_forcing_layer_1_there_gives(untrained_site):
     what_ifs = how.steps(untrained_site, case())["whatIfs"]
-    assert len({str(one["map"]) for one in what_ifs}) == 16
+    assert len({str(one["map"]) for one in what_ifs}) == 8  # seven objects, or an empty slot
     for one in what_ifs:
         forced = untrained_site.ask(case(force={1: [one["box"]]}))
         assert np.array(one["map"]) == pytest.approx(forced.attention[1], abs=1e-4)

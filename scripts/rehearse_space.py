@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from threading import Event, Thread
 from typing import Any
 
+import httpx
 from gradio_client import Client, handle_file
 from huggingface_hub import hf_hub_download, metadata_load
 
@@ -21,6 +22,7 @@ from scripts.upload_space import copy_space_files
 
 NEWEST_TORCH = "torch<2.12"  # that ZeroGPU admits
 PATIENCE_SECONDS = 600
+PHOTO, QUESTION = "assets/examples/dog.jpg", "What animal is this?"
 
 
 def install(space: Path, venv: Path, python: str, gradio: str) -> None:
@@ -54,11 +56,12 @@ def connect(address: str, app: subprocess.Popen[bytes]) -> Client:
             return Client(address, token=False, analytics_enabled=False, verbose=False)
         except Exception:  # what a closed port raises depends on the client's HTTP library
             time.sleep(2)
-    sys.exit("The page did not start.")
+    sys.exit("The rehearsal failed: the page did not start.")
 
 
 def rehearse(work: Path, python: str | None, port: int) -> None:
-    space, venv, home = work / "space", work / "venv", work / "home"
+    space, venv, home, temporary = (work / name for name in ("space", "venv", "home", "tmp"))
+    temporary.mkdir()
     copy_space_files(space)
     settings: Any = metadata_load(space / "README.md")
     install(space, venv, python or settings["python_version"], settings["sdk_version"])
@@ -70,6 +73,7 @@ def rehearse(work: Path, python: str | None, port: int) -> None:
         variables = {
             "PATH": f"{venv / 'bin'}{os.pathsep}{os.defpath}",
             "HOME": str(home),
+            "TMPDIR": str(temporary),
             "HF_HOME": str(home),
             "HF_HUB_OFFLINE": "1",  # so that only the preloaded files can be used
             "SYSTEM": "spaces",
@@ -84,24 +88,65 @@ def rehearse(work: Path, python: str | None, port: int) -> None:
             [venv / "bin/python", settings["app_file"]], cwd=space, env=variables
         )
         try:
-            visit(connect(f"http://127.0.0.1:{port}", app), space)
+            address = f"http://127.0.0.1:{port}"
+            use_api(connect(address, app), space)
+            use_page(address, space)
+            require(uploads_in(temporary), "the uploads are not where they should be")
         finally:
             app.terminate()
             app.wait()
-    if not reported.is_set():
-        sys.exit("ZeroGPU would refuse the page: it has no function under spaces.GPU.")
+    require(not uploads_in(temporary), "uploads outlived the server")
+    require(reported.is_set(), "ZeroGPU would find no function under spaces.GPU")
     report = "import platform, torch; print(platform.python_version(), 'with', torch.__version__)"
     versions = subprocess.check_output([venv / "bin/python", "-c", report], text=True)
     print(f"The rehearsal passed, on Python {versions.strip()}.")
 
 
-def visit(client: Client, space: Path) -> None:
-    photo = handle_file(space / "assets/examples/dog.jpg")
+def require(holds: object, otherwise: str) -> None:
+    if not holds:
+        sys.exit(f"The rehearsal failed: {otherwise}.")
+
+
+def uploads_in(folder: Path) -> list[Path]:
+    return [*folder.glob("gradio/*/*.jpg"), *folder.glob("san-uploads-*/*")]
+
+
+def use_api(client: Client, space: Path) -> None:
+    photo, answers = handle_file(space / PHOTO), {}
     for model in sorted(file.stem for file in space.glob("checkpoints/*.safetensors")):
-        result = client.predict(photo, "What animal is this?", model, api_name="/ask")
-        print(f"{model}: {result['answer']}")
-    if client.predict(photo, "What animal is this?", "photos", api_name="/ask")["answer"] != "dog":
-        sys.exit("The photos model did not find the dog.")
+        answers[model] = client.predict(photo, QUESTION, model, api_name="/ask")["answer"]
+    require(answers.get("photos") == "dog", f"/ask did not find the dog: {answers}")
+    print(f"/ask answers with each of {len(answers)} models.")
+
+
+def use_page(address: str, space: Path) -> None:
+    """Makes the requests that the page's own scripts make."""
+    with httpx.Client(base_url=address, timeout=PATIENCE_SECONDS, trust_env=False) as visitor:
+
+        def call(route: str, **request: Any) -> Any:
+            reply = visitor.request("POST" if request else "GET", f"page/{route}", **request)
+            require(reply.is_success, f"{route} answered {reply.status_code}, {reply.text}")
+            return reply.json()
+
+        opening = call("start")["opening"]
+        require(opening["model"] == "photos", f"the page did not open on photos: {opening}")
+        for file in (space / "demo/static").glob("*/*"):
+            served = visitor.get(f"page/static/{file.parent.name}/{file.name}").content
+            require(served == file.read_bytes(), f"{file.name} is not served")
+        ref = call("upload?name=dog.jpg", content=(space / PHOTO).read_bytes())["ref"]
+        reply = call("answer", json={"photo": ref, "question": QUESTION, "model": "photos"})
+        require(reply["answer"] == "dog", "the page did not find the dog")
+        gallery = call("failures/cases", json={"model": "scenes", "source": "scenes"})
+        require(gallery["cases"], "Failures is empty")
+        require(visitor.get(f"gradio_api/file={space / PHOTO}").is_client_error, "a file got out")
+
+        run = call("train/start", json={"layers": 2})
+        while not run["frames"] and run["state"] in ("waiting", "running"):
+            time.sleep(2)
+            run = call("train/progress", json={"key": run["key"]})
+        require(run["frames"], f"training ended as {run['state']} before its first step")
+        call("train/stop", json={"key": run["key"]})
+    print("The page opens, answers about an upload, fills its gallery and starts to train.")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from huggingface_hub import HfApi, SpaceHardware, get_token
-from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 
 ROOT = Path(__file__).parents[1]
 FOLDERS = ("demo", "san_core", "assets", "checkpoints", "docs")
@@ -52,8 +51,10 @@ def main() -> None:
         sys.exit("Sign in to Hugging Face first: run .venv/bin/hf auth login, or set HF_TOKEN.")
     try:
         print(f"Uploaded. The Space is building at {upload(name, HfApi())}")
-    except (HfHubHTTPError, HFValidationError) as error:
-        sys.exit(f"Hugging Face refused the upload: {error}")
+    except subprocess.CalledProcessError:
+        sys.exit("Only files that git tracks are uploaded: run this in a clone of the repository.")
+    except Exception as error:  # what a dead connection raises depends on the hub's HTTP library
+        sys.exit(f"The upload to Hugging Face failed: {error}")
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ PLACES_IN_WHEEL = {
     "assets": "san_core/",
     "checkpoints": "san_core/",
 }
-RUN_AS_COMMANDS = {"ruff", "mypy", "uv", "ipykernel"}
+RUN_AS_COMMANDS = {"ruff", "mypy", "uv", "ipykernel", "setuptools"}
 PARTS_OF = {"gradio-client": "gradio"}  # released together, and pinned by the whole
 
 

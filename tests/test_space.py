@@ -61,3 +61,14 @@ def test_uploading_without_signing_in_says_how_to(monkeypatch):
     with pytest.raises(SystemExit, match=re.escape("hf auth login")):
         upload_space.main()
     upload_space.HfApi.assert_not_called()
+
+
+def test_a_failed_upload_ends_in_a_sentence(monkeypatch):
+    hub = create_autospec(HfApi)
+    hub.return_value.create_repo.side_effect = ConnectionError("no route to the hub")
+    monkeypatch.setattr(upload_space, "HfApi", hub)
+    monkeypatch.setattr(upload_space, "get_token", lambda: "signed in")
+    monkeypatch.setattr(upload_space, "copy_space_files", lambda *_: None)
+    monkeypatch.setattr("sys.argv", ["upload_space", "ada/san"])
+    with pytest.raises(SystemExit, match="failed: no route to the hub"):
+        upload_space.main()

@@ -23,8 +23,9 @@ const options = (pairs, chosen) => pairs.map(([value, text]) => h("option", { va
 const menu = (label, pairs, chosen, choose) =>
   h("select", { class: "field", "aria-label": label, onchange: (event) => choose(event.target.value) }, options(pairs, chosen));
 
-function nameOf({ family, label, guided, parallel, layers }) {
+function nameOf({ family, label, guided, parallel, layers, encoder }) {
   if (family !== "photos" && family !== "scenes") return label;
+  if (label.endsWith(encoder)) return encoder.toUpperCase();
   if (parallel) return "Two glimpses";
   return guided ? ["One layer", "Two layers", "Three layers"][layers - 1] : "Answers only";
 }

@@ -16,7 +16,7 @@ PLACES_IN_WHEEL = {
     "assets": "san_core/",
     "checkpoints": "san_core/",
 }
-RUN_AS_COMMANDS = {"ruff", "mypy", "uv", "ipykernel", "setuptools"}
+USED_UNSEEN = {"ruff", "mypy", "uv", "ipykernel", "setuptools", "onnx"}  # run, not imported
 PARTS_OF = {"gradio-client": "gradio"}  # released together, and pinned by the whole
 
 
@@ -47,7 +47,7 @@ def test_dev_requirements_are_exactly_what_tests_and_scripts_add():
     added = imported("tests/**/*.py", "scripts/*.py", "benchmarks/*.py") - declared(
         "requirements.txt"
     )
-    assert declared("requirements-dev.txt") == added | RUN_AS_COMMANDS
+    assert declared("requirements-dev.txt") == added | USED_UNSEEN
 
 
 def test_the_wheel_holds_code_assets_checkpoints_and_commands(tmp_path):

@@ -62,7 +62,10 @@ class Experiment:
             raise InputError(f"Layer {min(both)} cannot be both blocked and forced: choose one.")
         return Steering(
             {layer - 1: _blocked(boxes, shape.grid) for layer, boxes in self.block.items()},
-            {layer - 1: _forced(boxes, shape.grid) for layer, boxes in self.force.items()},
+            {
+                layer - 1: shape.eased(_forced(boxes, shape.grid), layer - 1)
+                for layer, boxes in self.force.items()
+            },
         )
 
 

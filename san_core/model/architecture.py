@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from torch import Tensor
+
 from san_core.errors import InputError
 
 QUESTION_MODELS = ("cnn", "lstm", "bilstm")
@@ -35,6 +37,7 @@ class Architecture:
     positions: bool = False
     dropout: float = 0.0
     feature_dropout: float = 0.0
+    firmness: float = 1.0  # see `eased`
 
     def __post_init__(self) -> None:
         for name, (low, high) in LIMITS.items():
@@ -44,6 +47,8 @@ class Architecture:
         for name in ("dropout", "feature_dropout"):
             if not isinstance(value := getattr(self, name), int | float) or not 0 <= value < 1:
                 raise InputError(f"{name} must be from 0 to below 1, not {value!r}.")
+        if not isinstance(self.firmness, int | float) or not 0 < self.firmness <= 1:
+            raise InputError(f"firmness must be above 0 and at most 1, not {self.firmness!r}.")
         for name, choices in (("question", QUESTION_MODELS), ("attention", ATTENTIONS)):
             if (value := getattr(self, name)) not in choices:
                 raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
@@ -52,3 +57,12 @@ class Architecture:
     def looks(self) -> int:
         """How many maps the network makes."""
         return {"none": 0, "uniform": 1}.get(self.attention, self.layers)
+
+    def eased(self, maps: Tensor, layer: int) -> Tensor:
+        """The maps (..., regions) as `layer`, counted from 0, is taught or forced to make them.
+
+        u is a sum, and a sum has no order. For the classifier to tell the last look from earlier
+        ones, those keep only `firmness` of their attention and spread the rest evenly.
+        """
+        share = self.firmness if layer < self.looks - 1 else 1.0
+        return share * maps + (1 - share) / maps.shape[-1]

@@ -11,9 +11,10 @@ from san_core.data.batching import Visit, slots, tokens_of
 from san_core.data.example import Example
 from san_core.data.features import Features
 from san_core.data.text import UNKNOWN_ID, Vocabulary
-from san_core.model.network import SAN
-from san_core.training.guidance import boxes_by_layer, guidance_loss, guide
+from san_core.model.network import SAN, Steering
+from san_core.training.guidance import Guide, boxes_by_layer, guidance_loss, guide
 from san_core.training.recipe import Recipe
+from san_core.training.scene_forcing import renamed, taught_maps
 
 
 class Objective(nn.Module):
@@ -40,19 +41,31 @@ class Objective(nn.Module):
         kept = None if cells is None else torch.from_numpy(cells).to(device)
         tokens = tokens_of(visits, self.vocabulary)
         tokens[(torch.rand(tokens.shape) < recipe.word_dropout) & (tokens != 0)] = UNKNOWN_ID
-        trace = self.network(self.network.see(features, kept), tokens.to(device))
-
         table = slots(visits)
+        guides = self._guides(table, None if cells is None else cells.repeat(tokens.shape[1], 0))
+        forced = {}
+        if recipe.forcing and len(guides) > 1 and torch.rand(()) < recipe.forcing:
+            tokens = renamed(tokens, self.vocabulary)
+            forced[0] = taught_maps(guides[0], tokens.shape[:2]).to(device)
+        regions = self.network.see(features, kept)
+        trace = self.network(regions, tokens.to(device), Steering(forced=forced))
+
         targets = self._targets(table).to(device)
         loss = F.cross_entropy(trace.logits.flatten(0, 1), targets, reduction="sum")
-        if recipe.guidance and self.network.layers:
-            steps = (slot.steps if slot else () for slot in table)
-            wanted = [boxes_by_layer(s, shape.looks, recipe.short_guidance) for s in steps]
-            seen = None if cells is None else cells.repeat(tokens.shape[1], axis=0)
-            for layer, look in enumerate(trace.looks):
-                where = guide(wanted, layer, shape.grid, seen)
-                loss = loss + recipe.guidance * guidance_loss(look.scores, where, recipe.spread)
+        for layer, where in enumerate(guides):
+            weight = 0.0 if layer in forced else recipe.guidance
+            loss = loss + weight * guidance_loss(trace.looks[layer].scores, where, recipe.spread)
         return loss
+
+    def _guides(self, table: Sequence[Example | None], seen: np.ndarray | None) -> list[Guide]:
+        """Where each layer should look; nothing if the run is not guided."""
+        recipe, shape = self.recipe, self.network.shape
+        if not (recipe.guidance and self.network.layers):
+            return []
+        steps = (slot.steps if slot else () for slot in table)
+        wanted = [boxes_by_layer(s, shape.looks, recipe.short_guidance) for s in steps]
+        guides = [guide(wanted, layer, shape.grid, seen) for layer in range(shape.looks)]
+        return [g._replace(target=shape.eased(g.target, at)) for at, g in enumerate(guides)]
 
     def _kept_regions(self, photos: int) -> np.ndarray | None:
         """Leaving regions out fights overfitting, and saves their share of the time."""

@@ -21,7 +21,7 @@ CHOICES = {
     "schedule": ("one-cycle", "constant"),
 }
 LARGEST = 10**18
-BELOW_ONE = ("validation", "momentum", "label_smoothing")
+BELOW_ONE = ("forcing", "validation", "momentum", "label_smoothing")
 POSITIVE = ("max_answers", "epochs", "batch_size", "questions_per_photo", "learning_rate")
 
 
@@ -62,6 +62,8 @@ class Recipe:
     guidance: float = 0.7
     spread: float = 0.5
     short_guidance: str = "answer"
+    firmness: float = 1.0
+    forcing: float = 0.0
 
     # Against overfitting
     dropout: float = 0.3

@@ -22,7 +22,9 @@ from san_core.evaluation.outcomes import predict
 from san_core.evaluation.selection import merit, unsure_threshold
 from san_core.model.backbones import Backbone
 from san_core.model.device import best_device
+from san_core.model.network import SAN
 from san_core.training.embeddings import PretrainedWords
+from san_core.training.muon import Muon
 from san_core.training.objective import Objective
 from san_core.training.recipe import Recipe
 from san_core.training.resume import RunState, run_fingerprint
@@ -45,11 +47,14 @@ class Progress:
 Watcher = Callable[[Progress], None]
 
 
-def _optimiser(network: nn.Module, recipe: Recipe) -> torch.optim.Optimizer:
+def _optimiser(network: SAN, recipe: Recipe) -> torch.optim.Optimizer:
     weights, decay = network.parameters(), recipe.weight_decay
     if recipe.optimiser == "sgd":
         return torch.optim.SGD(weights, momentum=recipe.momentum, weight_decay=decay)
-    return torch.optim.AdamW(weights, betas=(recipe.momentum, 0.99), weight_decay=decay, fused=True)
+    betas = (recipe.momentum, 0.99)
+    if recipe.optimiser == "muon":
+        return Muon(network, betas=betas, weight_decay=decay, fused=True)
+    return torch.optim.AdamW(weights, betas=betas, weight_decay=decay, fused=True)
 
 
 def _learning_rate(recipe: Recipe, fraction: float) -> float:

@@ -12,6 +12,7 @@ from san_core.data.example import Example
 from san_core.data.features import Features
 from san_core.data.text import UNKNOWN_ID, Vocabulary
 from san_core.model.network import SAN, Steering
+from san_core.training.generated import GENERATED
 from san_core.training.guidance import Guide, boxes_by_layer, guidance_loss, guide
 from san_core.training.recipe import Recipe
 from san_core.training.scene_forcing import renamed, taught_maps
@@ -80,9 +81,10 @@ class Objective(nn.Module):
         targets = np.zeros((len(table), len(self.answer_ids)), np.float32)
         for row, slot in zip(targets, table, strict=True):
             votes = (slot.answers or (slot.answer,)) if slot else ()
+            weight = self.recipe.generated_weight if slot and slot.source == GENERATED else 1
             for answer in votes:
                 if answer in self.answer_ids:
-                    row[self.answer_ids[answer]] += 1 / len(votes)
+                    row[self.answer_ids[answer]] += weight / len(votes)
         if smoothing := self.recipe.label_smoothing:
             targets = (1 - smoothing) * targets + smoothing * targets.mean(axis=1, keepdims=True)
         return torch.from_numpy(targets)

@@ -17,7 +17,7 @@ from san_core.resources import shipped
 CHOICES = {
     "split": SPLITS,
     "short_guidance": ("answer", "none"),
-    "optimiser": ("adamw", "sgd"),
+    "optimiser": ("adamw", "muon", "sgd"),
     "schedule": ("one-cycle", "constant"),
 }
 LARGEST = 10**18
@@ -34,6 +34,7 @@ class Recipe:
     validation: float = 0.1
     max_answers: int = 1000
     generate: bool = False
+    generated_weight: float = 1.0
     caption_tagger: str = ""
 
     # Image

@@ -1,5 +1,5 @@
 """More training questions, made from the boxes and captions of training photos."""
 
-from san_core.training.generated.maker import QuestionMaker
+from san_core.training.generated.maker import GENERATED, QuestionMaker
 
-__all__ = ["QuestionMaker"]
+__all__ = ["GENERATED", "QuestionMaker"]

@@ -75,8 +75,6 @@ def member_of_group(photo: Subject, rng: random.Random) -> Made | None:
 
 
 def how_many(photo: Subject, rng: random.Random) -> Made | None:
-    if not photo.kinds:
-        return None
     if rng.random() < 0.08:
         kind = rng.choice(list(NAMES))
         question = fill(COUNTING, rng, things=plural(rng.choice(NAMES[kind])))
@@ -139,10 +137,8 @@ def which_side(photo: Subject, rng: random.Random) -> Made | None:
     return Made(question, "left" if thing.centre[0] < 0.5 else "right", ((thing.box,),))
 
 
-def naming(photo: Subject, rng: random.Random) -> Made | None:
+def naming(photo: Subject, rng: random.Random) -> Made:
     """A real question with this photo's object in it. It has no answer, and teaches the name."""
-    if not photo.kinds:
-        return None
     kind = rng.choice(photo.kinds)
     name, boxes = photo.call(kind, rng), photo.boxes(kind)
     if rng.random() < 0.25 or not photo.language.frames:

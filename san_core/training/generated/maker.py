@@ -12,8 +12,10 @@ from san_core.data.mentions import steps_of
 from san_core.training.generated import from_boxes, from_captions, relations
 from san_core.training.generated.language import study
 from san_core.training.generated.phrases import Caption, read_captions
-from san_core.training.generated.subject import Made, Maker, Subject
+from san_core.training.generated.subject import Made, Maker, Subject, visible
 from san_core.training.generated.yes_no import yes_or_no
+
+GENERATED = "generated"  # the source of these examples
 
 # How often each is tried. Many tries find nothing to ask, so the rare kinds have more.
 TRIES: dict[Maker, float] = {
@@ -24,9 +26,9 @@ TRIES: dict[Maker, float] = {
     from_boxes.sport: 6,
     from_boxes.which_side: 1,
     from_boxes.naming: 5,
-    relations.with_person: 14,
-    relations.on_top: 12,
-    relations.next_to: 10,
+    relations.with_person: 30,
+    relations.on_top: 20,
+    relations.next_to: 14,
     from_captions.subject: 30,
     from_captions.complement: 30,
     from_captions.colour: 30,
@@ -44,7 +46,7 @@ class QuestionMaker:
         self, notes: Mapping[Path, PhotoNotes], real: Sequence[Example], tagger: str
     ) -> None:
         """`notes` and `real` are of training photos only. Captions need a spaCy `tagger`."""
-        self.notes = {photo: note for photo, note in notes.items() if note.objects}
+        self.notes = {photo: note for photo, note in notes.items() if visible(note)}
         self.photos = list(self.notes)
         self.captions: dict[Path, list[Caption]] = defaultdict(list)
         if tagger and self.notes:
@@ -64,13 +66,14 @@ class QuestionMaker:
         return photo in self.notes
 
     def make(self, photo: Path, count: int, rng: random.Random) -> list[Example]:
-        """Up to `count` different questions."""
+        """From one to `count` different questions, if the photo has a box to go by."""
         if photo not in self or count <= 0:
             return []
         subject = self._subject(photo)
         others = [self._subject(other) for other in self._foils(subject, rng)]
         made: dict[str, Made] = {}
-        for maker in rng.choices(self.makers, cum_weights=self.odds, k=PATIENCE * count):
+        tries = rng.choices(self.makers, cum_weights=self.odds, k=PATIENCE * count)
+        for maker in (*tries, from_boxes.naming):  # the last never fails
             if new := maker(subject, rng) if maker else yes_or_no(subject, rng.choice(others), rng):
                 made[new.question] = new
             if len(made) == count:
@@ -82,7 +85,7 @@ class QuestionMaker:
                 question,
                 answer,
                 "train",
-                "generated",
+                GENERATED,
                 steps=steps_of(question, answer, objects) if steps is None else steps,
             )
             for question, answer, steps in made.values()

@@ -36,6 +36,12 @@ class Thing(NamedTuple):
         return (self.box[0] + self.box[2]) / 2, (self.box[1] + self.box[3]) / 2
 
 
+def visible(notes: PhotoNotes) -> list[Thing]:
+    """The boxes that are large enough to see, largest first."""
+    boxed = (Thing(kind, box) for kind, boxes in notes.objects.items() for box in boxes)
+    return sorted((t for t in boxed if t.area >= SMALLEST), key=lambda t: -t.area)
+
+
 @dataclass
 class Subject:
     notes: PhotoNotes
@@ -44,9 +50,7 @@ class Subject:
 
     @cached_property
     def things(self) -> list[Thing]:
-        """The boxes that are large enough to see, largest first."""
-        boxed = (Thing(kind, box) for kind, boxes in self.notes.objects.items() for box in boxes)
-        return sorted((t for t in boxed if t.area >= SMALLEST), key=lambda t: -t.area)
+        return visible(self.notes)
 
     @cached_property
     def kinds(self) -> list[str]:

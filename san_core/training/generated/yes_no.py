@@ -29,9 +29,7 @@ def _existence(name: str, templates: str, rng: random.Random) -> str:
     return fill(templates, rng, name=name, **slots)
 
 
-def _from_box(photo: Subject, rng: random.Random) -> Claim | None:
-    if not photo.kinds:
-        return None
+def _from_box(photo: Subject, rng: random.Random) -> Claim:
     kind = rng.choice(photo.kinds)
     main = kind == photo.kinds[0] and rng.random() < 0.4
     return Claim(_existence(rng.choice(NAMES[kind]), THIS if main else THERE, rng), (kind,))

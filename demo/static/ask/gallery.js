@@ -4,6 +4,7 @@ import { h, refill } from "../shell/dom.js";
 import { photoUrl } from "../shell/panel.js";
 import { get, latest, upload } from "../shell/server.js";
 import { follow, modelNamed, site, state, subscribe } from "../shell/state.js";
+import { showTab } from "../shell/tabs.js";
 import { switcher } from "../shell/widgets.js";
 import { modelIn } from "./models.js";
 
@@ -16,17 +17,17 @@ const ANY_PHOTO = "What is in the picture?";
 
 const world = () => modelNamed(state.model).world;
 
-/** Calls `take` with each file that is pasted, or dropped anywhere, while Ask is in view. */
+/** Calls `take` with each file that is pasted or dropped, in any tab: a browser would leave the page. */
 function listenForFiles(root, take) {
   const on = (type, handle) =>
     document.addEventListener(type, (event) => {
       const transfer = event.clipboardData ?? event.dataTransfer;
-      if (state.tab !== "ask" || !transfer?.types.includes("Files")) return;
+      if (!transfer?.types.includes("Files")) return;
       // Word and Excel put a picture of the copied text beside the text itself.
       if (type === "paste" && event.target.matches?.("input") && transfer.types.includes("text/rtf")) return;
       event.preventDefault();
       root.classList.toggle("dropping", type === "dragover");
-      handle?.(transfer.files[0]);
+      if (transfer.files.length) handle?.(transfer.files[0]);
     });
   on("dragover");
   on("dragleave");
@@ -42,7 +43,8 @@ export function gallery(root, open, complain) {
   const newestUpload = latest();
   let listed = { photos: [], scenes: [] };
 
-  function take(file) {
+  async function take(file) {
+    await showTab("ask");
     const before = state.photo;
     const tooLarge = new Error(`${file.name} is over the limit of ${site.maxUpload / 1e6} MB: shrink it.`);
     root.classList.add("uploading");

@@ -69,7 +69,7 @@ export async function mount(root) {
   const [text, first] = await Promise.all([prose("ask"), linked(query).catch(unlinked)]);
   fill(
     stage,
-    h("div", { class: "asking" }, questionBox(), suggestions(), answerCard()),
+    h("div", { class: "asking" }, questionBox(ask), suggestions(), answerCard()),
     notes(),
     maps.element,
     h("div", { class: "tools" }, experimentTools(), maps.key),

@@ -99,7 +99,7 @@ export function modelSwitches(name, choose) {
 export function modelPicker() {
   const element = h("div", { id: "ask-model", class: "row-of" });
   const choose = (model) => update({ model, experiment: fitted(state.experiment, model) });
-  const draw = () => refill(element, modelSwitches(state.model, choose));
+  const draw = () => refill(element, h("span", { class: "soft" }, "Model"), modelSwitches(state.model, choose));
   subscribe(["model", "models"], draw);
   draw();
   return element;

@@ -29,9 +29,11 @@ export function typingField(attributes, settled) {
   return field;
 }
 
-export function questionBox() {
-  const attributes = { id: "ask-question", "aria-label": "Question", placeholder: "Ask about the picture", value: state.question };
-  const field = typingField(attributes, (question) => update({ question }));
+/** `retry` is for Enter on an unchanged question, after the server was busy or out of reach. */
+export function questionBox(retry) {
+  const onkeydown = ({ key }) => key === "Enter" && state.refusal && field.value === state.question && retry();
+  const attributes = { id: "ask-question", "aria-label": "Question", placeholder: "Ask about the picture" };
+  const field = typingField({ ...attributes, value: state.question, onkeydown }, (question) => update({ question }));
   subscribe(["question", "photo"], ({ question }) => {
     if (field.value !== question) field.value = question;
   });

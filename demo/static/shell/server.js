@@ -28,7 +28,10 @@ export const staticText = async (path) => (await send(url(`static/${path}`))).te
 export const prose = (name) => get("prose", { name });
 
 export async function upload(file) {
-  const response = await send(url("upload", { name: file.name }), { method: "POST", body: file });
+  const body = await file.arrayBuffer().catch(() => {
+    throw new Error(`${file.name} cannot be read: choose one photo, not a folder.`);
+  });
+  const response = await send(url("upload", { name: file.name }), { method: "POST", body });
   return (await response.json()).ref;
 }
 

@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from san_core.errors import InputError
+from san_core.writing import writing_to
 
 app = typer.Typer(
     help="Train Stacked Attention Networks, ask them about photos, and see where they look.",
@@ -37,8 +38,9 @@ def ask(
 
     result = load(model).ask(image, question)
     if out:
-        if out.exists() and out.samefile(image):
-            raise InputError(f"{out} is the photo itself: save the figure under another name.")
+        with writing_to(out):
+            if out.exists() and out.samefile(image):
+                raise InputError(f"{out} is the photo itself: save the figure under another name.")
         result.save(out, style)
     if as_json:
         print(json.dumps(result.to_dict()))

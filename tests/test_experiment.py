@@ -48,6 +48,12 @@ def test_later_layers_and_the_answer_follow_a_forced_layer(ask):
     np.testing.assert_allclose(u_1[0, 0], u_0[0, 0] + plain.regions.v[0, 3], atol=1e-6)
 
 
+def test_an_early_layer_is_forced_as_firmly_as_it_was_taught(random_checkpoint, scene_photo):
+    model = Model(random_checkpoint(firmness=0.6), "eased")
+    first, last = model.ask(scene_photo, QUESTION, force={1: [TOP_RIGHT], 2: [TOP_RIGHT]}).attention
+    assert (first[0, 3], first[3, 0], last[0, 3]) == pytest.approx((0.625, 0.025, 1))
+
+
 def test_forcing_onto_the_whole_photo_makes_a_layer_uniform(ask):
     np.testing.assert_allclose(ask(force={np.int64(1): [WHOLE_PHOTO]}).attention[0], 1 / 16)
 

@@ -60,7 +60,14 @@ def assert_as_unbroken(data, recipe, out):
 
 
 @pytest.mark.parametrize(
-    "changes", [{}, {"optimiser": "sgd", "question": "lstm"}, {"attention": "none"}], ids=str
+    "changes",
+    [
+        {},
+        {"optimiser": "sgd", "question": "lstm"},
+        {"optimiser": "muon", "hidden": 18, "forcing": 0.5, "firmness": 0.6},
+        {"attention": "none"},
+    ],
+    ids=str,
 )
 def test_a_resumed_run_equals_an_unbroken_one(data, recipe, out, changes):
     recipe = recipe.changed(changes)

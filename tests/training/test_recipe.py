@@ -59,7 +59,8 @@ def test_a_value_is_read_as_its_settings_kind():
         ("validation=10", "from 0 to below 1"),
         ("positions=maybe", "true or false"),
         ("question=gru", "one of cnn, lstm, bilstm"),
-        ("optimiser=adam", "one of adamw, sgd"),
+        ("optimiser=adam", "one of adamw, muon, sgd"),
+        ("firmness=0", "above 0 and at most 1"),
         ("backbone=vgg", "no backbone 'vgg'"),
         ("image_size=200", "multiple of 14"),
     ],
@@ -86,7 +87,8 @@ def test_a_wrong_file_is_refused(written, text, message):
 
 def test_the_manual_gives_every_setting_with_its_default():
     manual = (Path(__file__).parents[2] / "docs/training.md").read_text("utf-8")
-    listed = dict(re.findall(r"^\| `(\w+)` \| `(.*?)` \|", manual, re.MULTILINE))
+    section = manual.partition("\n## Settings")[2].partition("\n## ")[0]
+    listed = dict(re.findall(r"^\| `(\w+)` \| `(.*?)` \|", section, re.MULTILINE))
     assert listed.keys() == SETTINGS.keys()
     assignments = [f"{name}={value.strip(chr(34))}" for name, value in listed.items()]
     assert load_recipe(None, assignments) == Recipe()

@@ -51,7 +51,9 @@ def places(photo: Photo, question: str) -> Places:
     if photo.scene:
         return {thing.name: [thing.box] for thing in photo.scene.objects}
     truth = photo.truth(question)
-    return {"named": truth.steps[0], "answer": truth.steps[-1]} if truth and truth.steps else {}
+    if not truth or len(truth.steps) < 2 or not all(truth.steps):
+        return {}
+    return {"named": truth.steps[0], "answer": truth.steps[-1]}
 
 
 def case_of(site: Site, card: Card) -> Case:
@@ -75,6 +77,10 @@ def observe(site: Site, card: Card) -> Facts:
         "knows": "yes" if right and confidence >= SURE else "no",
         "verdict": "absent" if truth and truth.absent else verdicts[right],
         "kind": "colour" if result.answer in COLOUR_WORDS else OTHER,
+        "before": verdicts[is_right(untouched.answer, truth)],
+        "practised": "yes"
+        if site.catalogue.entry(card.model).checkpoint.recipe.get("forcing")
+        else "no",
         "change": "same" if result.answer == untouched.answer else "changed",
     }
     for number, weights in enumerate(result.attention, start=1):

@@ -54,7 +54,8 @@ export function regions(run) {
 }
 
 export function words(run) {
-  const limit = largest(run.embeddings);
+  const numbers = run.embeddings.flat();
+  const limit = (2.5 * Math.hypot(...numbers)) / Math.sqrt(numbers.length) || 1; // one large entry would bleach the rest
   const rows = run.words.map((text, at) =>
     h(
       "tr",

@@ -22,6 +22,11 @@ def site():
     return Site()
 
 
+def has_its_places(site, card):
+    named = {card.force, card.cover, *(card.choices if "layer" in card.fact else ())}
+    return named <= {"", OTHER, *places(site.album.photo(card.photo), card.question)}
+
+
 def alternatives(site, card):
     """The shipped photos and questions on which the card's claims would hold."""
     if card.photo == class_scene.PHOTO:
@@ -34,7 +39,7 @@ def alternatives(site, card):
     return "\n".join(
         f"{one.photo[:24]}  {one.question}"
         for one in tried
-        if not broken_claims(one, observe(site, one))
+        if has_its_places(site, one) and not broken_claims(one, observe(site, one))
     )
 
 
@@ -43,7 +48,9 @@ def test_what_the_card_says_is_true(site, number):
     card = cards()[number - 1]
     facts = observe(site, card)
     broken = broken_claims(card, facts)
-    assert not broken, f"{card.title!r} would hold on:\n{alternatives(site, card)}"
+    assert not broken, (
+        f"{card.title!r} found {broken}. It would hold on:\n{alternatives(site, card)}"
+    )
     assert card.fact in card.claims
     told = tour.reveal(site, number)
     assert told["outcome"] in card.choices
@@ -68,9 +75,7 @@ def test_it_starts_on_a_scene_and_ends_on_a_failure(site):
 
 
 def test_every_place_that_a_card_names_is_in_its_picture(site):
-    for card in cards():
-        named = {card.force, card.cover, *(card.choices if "layer" in card.fact else ())}
-        assert named <= {"", OTHER, *places(site.album.photo(card.photo), card.question)}
+    assert [card.title for card in cards() if not has_its_places(site, card)] == []
 
 
 def test_a_claim_can_be_broken_either_way():

@@ -36,7 +36,7 @@ class Objective(nn.Module):
 
     def forward(self, visits: Sequence[Visit]) -> Tensor:
         """The loss, summed over the batch's questions."""
-        recipe, shape, device = self.recipe, self.network.shape, self.network.w_i.weight.device
+        recipe, device = self.recipe, self.network.w_i.weight.device
         cells = self._kept_regions(len(visits))
         features = self.features.of([visit[0].photo for visit in visits], cells).to(device)
         kept = None if cells is None else torch.from_numpy(cells).to(device)

@@ -49,6 +49,9 @@ def main_thing(photo: Subject, rng: random.Random) -> Made | None:
     told = [word for word in ("man", "woman", "boy", "girl") if word in photo.words]
     if kind == "person" and (len(told) != 1 or rng.random() < 0.5):
         return None
+    if kind != "person" and len(photo.boxes(kind)) > 1 and rng.random() < 0.5:
+        question = fill("what are (these/these/those/they)", rng)
+        return Made(question, plural(NAMES[kind][0]), ((), photo.boxes(kind)))
     question = fill(
         f"what (is/is/'s) (this/this/that/it)|what (is/'s) (shown/) in {PICTURE}|what do you see|"
         "what is this a (picture/photo) of|what (object/thing) is this|what is (shown/pictured)",
@@ -63,22 +66,25 @@ def member_of_group(photo: Subject, rng: random.Random) -> Made | None:
     if not groups:
         return None
     [kind] = members[group := rng.choice(groups)]
+    if len(photo.boxes(kind)) > 1 and rng.random() < 0.6:
+        templates = "(what/what/what kind of) {groups} are (these/these/shown/they)"
+        question = fill(templates, rng, groups=plural(group))
+        return Made(question, plural(NAMES[kind][0]), (photo.boxes(kind),))
     question = fill(
         "(what/what/which/what kind of/what type of) {group} (is this/is this/is shown/is that/"
         f"is it/can you see)|(what/what kind of) {{group}} is in {PICTURE}|"
-        "(what/what kind of) {groups} are (these/shown)|what is (this/the) {group}",
+        "what is (this/the) {group}",
         rng,
         group=group,
-        groups=plural(group),
     )
     return Made(question, NAMES[kind][0], (photo.boxes(kind),))
 
 
 def how_many(photo: Subject, rng: random.Random) -> Made | None:
-    if rng.random() < 0.08:
-        kind = rng.choice(list(NAMES))
+    if rng.random() < 0.15:
+        kind = "person" if rng.random() < 0.4 else rng.choice(list(NAMES))
         question = fill(COUNTING, rng, things=plural(rng.choice(NAMES[kind])))
-        return None if kind in photo.notes.objects else Made(question, "0", ())
+        return None if kind in photo.notes.objects else Made(question, "0", ((), photo.free))
     kind = rng.choice(photo.things[:6]).kind
     kinds, name = [kind], rng.choice(NAMES[kind])
     if kind in GROUPS["animal"] and rng.random() < 0.25:

@@ -9,7 +9,13 @@ from pathlib import Path
 from san_core.data.dataset import PhotoNotes
 from san_core.data.example import Example
 from san_core.data.mentions import steps_of
-from san_core.training.generated import from_boxes, from_captions, relations
+from san_core.training.generated import (
+    background,
+    from_boxes,
+    from_captions,
+    from_pixels,
+    relations,
+)
 from san_core.training.generated.language import study
 from san_core.training.generated.phrases import Caption, read_captions
 from san_core.training.generated.subject import Made, Maker, Subject, visible
@@ -28,16 +34,18 @@ TRIES: dict[Maker, float] = {
     from_boxes.naming: 5,
     relations.with_person: 30,
     relations.on_top: 20,
-    relations.next_to: 14,
-    from_captions.subject: 30,
+    relations.next_to: 16,
+    background.setting: 14,
+    from_pixels.colour: 22,
+    from_captions.subject: 36,
     from_captions.complement: 30,
-    from_captions.colour: 30,
+    from_captions.colour: 24,
     from_captions.number: 12,
     from_captions.place: 4,
     from_captions.action: 3,
     from_captions.sort: 2,
 }
-YES_NO_TRIES = 40
+YES_NO_TRIES = 44
 PATIENCE = 6  # tries for each question wanted
 
 
@@ -55,6 +63,7 @@ class QuestionMaker:
                 self.captions[photo] = list(islice(read, len(note.captions)))
         captions = (caption for some in self.captions.values() for caption in some)
         self.language = study(real if self.notes else [], captions)
+        self.colours = {p: from_pixels.plain_colours(p, note) for p, note in self.notes.items()}
         self.with_kind = defaultdict(list)
         for photo, note in self.notes.items():
             for kind in note.objects:
@@ -92,7 +101,7 @@ class QuestionMaker:
         ]
 
     def _subject(self, photo: Path) -> Subject:
-        return Subject(self.notes[photo], self.captions[photo], self.language)
+        return Subject(self.notes[photo], self.captions[photo], self.language, self.colours[photo])
 
     def _foils(self, subject: Subject, rng: random.Random) -> list[Path]:
         """Photos to take false claims from: any, and, for harder ones, two with a like object."""

@@ -1,11 +1,12 @@
 """One training photo as the question makers see it, and what they return."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from san_core.data.boxes import points_at
 from san_core.data.dataset import PhotoNotes
 from san_core.data.example import Box, Steps
 from san_core.data.mentions import CLASSES_BY_NAME
@@ -13,7 +14,8 @@ from san_core.data.object_names import FEMALE, MALE, NAMES, NARROWER, plural
 from san_core.training.generated.language import Language
 from san_core.training.generated.phrases import Caption
 
-SMALLEST = 0.003  # of the photo: about half a region
+SMALLEST = 0.0015  # of the photo: under a third of a region
+SQUARES = [(x / 5, y / 5, (x + 1) / 5, (y + 1) / 5) for y in range(5) for x in range(5)]
 ANYONE = "person person person man man man woman woman lady guy boy girl child kid".split()
 
 
@@ -47,6 +49,7 @@ class Subject:
     notes: PhotoNotes
     captions: Sequence[Caption]
     language: Language
+    colours: Mapping[Thing, str]
 
     @cached_property
     def things(self) -> list[Thing]:
@@ -55,6 +58,14 @@ class Subject:
     @cached_property
     def kinds(self) -> list[str]:
         return list(dict.fromkeys(thing.kind for thing in self.things))
+
+    @cached_property
+    def free(self) -> tuple[Box, ...]:
+        """The background: the squares of a coarse grid whose centres lie in no box."""
+        taken = [thing.box for thing in self.things]
+        return tuple(
+            square for square in SQUARES if not points_at(Thing("", square).centre, taken, grid=14)
+        )
 
     @cached_property
     def words(self) -> frozenset[str]:

@@ -2,12 +2,17 @@
 
 Each takes two photos and a claim that is true of just one. Either photo is as likely to be the one
 asked about, so every claim is true as often as it is false.
+
+A SAN's classifier is linear, so it cannot compare a word with what was seen: only attention can.
+Hence the last layer is guided to the object for a yes, and to the background for a no.
 """
 
 import random
 from typing import NamedTuple
 
+from san_core.data.mentions import mentions, named
 from san_core.data.object_names import NAMES, plural
+from san_core.data.text import tokenize
 from san_core.training.generated.from_boxes import PICTURE
 from san_core.training.generated.subject import Made, Subject, fill, with_article
 
@@ -68,4 +73,9 @@ def yes_or_no(photo: Subject, other: Subject, rng: random.Random) -> Made | None
         return None
     if all(map(false.has, claim.words)):
         return None
-    return Made(claim.question, "yes" if yes else "no")
+    words = tokenize(claim.question)
+    answer, objects = "yes" if yes else "no", photo.notes.objects
+    boxes = tuple(box for kind in named(words, objects) for box in objects[kind])
+    if not any(mentions(words)):  # no box tells where such a thing is
+        return Made(claim.question, answer, ())
+    return Made(claim.question, answer, (boxes,) if yes else (boxes, photo.free))

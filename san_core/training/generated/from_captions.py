@@ -126,7 +126,7 @@ def place(photo: Subject, rng: random.Random) -> Made | None:
     doing = " ".join(where.link[:-1]) if where.form in "ge" and rng.random() < 0.6 else ""
     before = _context(caption[1:at], rng)
     name = where.name if where.name in photo.language.interest else where.head
-    return Made(f"where {first.be} the {first.name} {before} {doing}", name)
+    return Made(" ".join(filter(None, ("where", first.be, "the", first.name, before, doing))), name)
 
 
 def action(photo: Subject, rng: random.Random) -> Made | None:

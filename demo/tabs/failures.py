@@ -1,6 +1,6 @@
 """The tab "Failures": a model's errors by kind, beside its successes."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Annotated, Any, Literal
@@ -59,8 +59,8 @@ def cases(site: TheSite, wanted: Wanted) -> dict[str, Any]:
         if wanted.type in ("", case.outcome.example.type) and low < case.outcome.confidence <= high
     ]
     counts = Counter(case.kind for case in passing)
-    kinds = {"": KINDS, "wrong": KINDS[:-1]}.get(wanted.kind, (wanted.kind,))
-    chosen = _in_turn([_varied([case for case in passing if case.kind == k]) for k in kinds])
+    kinds = KINDS[:-1] if wanted.kind == "wrong" else [k for k in KINDS if wanted.kind in ("", k)]
+    chosen = _in_turn([_varied(passing, kind) for kind in kinds])
     pages = max(1, -(-len(chosen) // PER_PAGE))
     page = min(wanted.page, pages)
     return {
@@ -98,12 +98,15 @@ def _in_turn(groups: Sequence[Sequence[Diagnosis]]) -> list[Diagnosis]:
     return [case for turn in zip_longest(*groups) for case in turn if case]
 
 
-def _varied(cases: Sequence[Diagnosis]) -> list[Diagnosis]:
-    """Each photo once before any photo twice."""
+def _varied(cases: Sequence[Diagnosis], kind: str) -> list[Diagnosis]:
+    """The cases of one kind: each photo once before any photo twice."""
     by_photo = defaultdict(list)
     for case in cases:
-        by_photo[case.photo].append(case)
-    return _in_turn(list(by_photo.values()))
+        if case.kind == kind:
+            by_photo[case.photo].append(case)
+    photos = deque(by_photo.values())
+    photos.rotate(-2 * KINDS.index(kind))  # or one photo would fill the first page
+    return _in_turn(photos)
 
 
 def _card(case: Diagnosis) -> dict[str, Any]:

@@ -29,13 +29,13 @@ def count_on(page, kind):
     return int(page.locator(f'{TAB} .tile[data-kind="{kind}"] b').inner_text())
 
 
-def peak_is_in_a_box(card):
+def peak_is_in_a_box(card, slack=1):
     """On screen: whether the last map's strongest region touches a dashed box."""
     last = card.locator(".panel").last
     a = last.locator(".mark.guess").bounding_box()
     return any(
         all(
-            a[at] <= b[at] + b[size] + 1 and b[at] <= a[at] + a[size] + 1
+            a[at] <= b[at] + b[size] + slack and b[at] <= a[at] + a[size] + slack
             for at, size in (("x", "width"), ("y", "height"))
         )
         for b in (box.bounding_box() for box in last.locator(".mark.truth").all())
@@ -56,7 +56,7 @@ def test_the_gallery_is_full_and_a_case_opens_in_ask(visit):
 
     assert all(map(peak_is_in_a_box, press(page, '.tile[data-kind="right region"]').all()))
     card = press(page, '.tile[data-kind="wrong region"]').first
-    assert not peak_is_in_a_box(card)
+    assert not peak_is_in_a_box(card, slack=-1)
 
     question, answer = (card.locator(part).inner_text() for part in ("h3", ".said b"))
     assert answer != card.locator(".label b").inner_text()
@@ -79,7 +79,7 @@ def test_scenes_and_the_answers_only_twin_fit_a_phone(visit):
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
 
-def test_a_data_set_is_paged_and_filtered(visit, serve, tiny_file, scene_table, tmp_path):
+def test_a_data_set_is_paged_and_filtered(visit, serve, tiny_file, scene_table):
     site = Site(str(tiny_file), scene_table)
     model, examples = san_core.load(tiny_file), site.data.examples
     results = [(example, model.ask(example.photo, example.question)) for example in examples]

@@ -50,7 +50,7 @@ export function card(found, model) {
       "p",
       { class: "answers" },
       h("span", { class: "said" }, h("span", { class: "soft" }, "Model "), h("b", {}, answer), " ", verdict(kind === "right"), " ", h("small", {}, percent(confidence))),
-      h("span", { class: "label" }, h("span", { class: "soft" }, kind === "wrong label" ? "Label " : "Right answer "), label ? h("b", {}, label) : "none"),
+      h("span", { class: "label" }, h("span", { class: "soft" }, noted ? "Label " : "Right answer "), label ? h("b", {}, label) : "none"),
       guidedBadge(model.guided),
     ),
     maps,

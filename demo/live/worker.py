@@ -37,21 +37,16 @@ from san_core.training.recipe import Recipe, load_recipe
 FRAMES = 100
 HELD_OUT = 30  # scenes for validation, and as many again for the accuracy on the page
 
+ANSWERS_ONLY = {"guidance": 0.0, "firmness": 1.0, "forcing": 0.0}  # nothing that uses the boxes
+
 
 class Stopped(Exception):
     pass
 
 
 def recipe_for(choices: Choices) -> Recipe:
-    recipe = load_recipe("scenes-live")
-    return recipe.changed(
-        {
-            "backbone_from": "scenes",
-            "layers": choices.layers,
-            "question": choices.question,
-            "guidance": recipe.guidance if choices.guided else 0.0,
-        }
-    )
+    chosen = {"backbone_from": "scenes", "layers": choices.layers, "question": choices.question}
+    return load_recipe("scenes-live").changed(chosen if choices.guided else chosen | ANSWERS_ONLY)
 
 
 def make_scenes(folder: Path, count: int) -> DataSet:

@@ -67,8 +67,7 @@ export async function mount(root) {
     fill(go, live ? "Stop" : "Start");
     switches.disabled = live;
     bar.hidden = !live;
-    if (run.frames.length) bar.value = run.frames.at(-1).fraction;
-    else bar.removeAttribute("value");
+    bar.value = run.frames.at(-1)?.fraction ?? 0;
     uses.hidden = live || !ownRun();
     watch.show(run, earlier, !live);
   }

@@ -11,7 +11,7 @@ export function inWords(run, cap) {
   return {
     new: `About a minute, and never more than ${cap} seconds.`,
     waiting: `You are number ${run.ahead} in the queue. Runs take about a minute each, and yours starts by itself.`,
-    running: last ? `Training: ${percent(last.fraction)} after ${seconds}.` : `Drawing the training scenes: ${seconds}.`,
+    running: last ? `Training: ${percent(last.fraction)} done after ${seconds}.` : `Drawing the training scenes: ${seconds}.`,
     finished: `Trained in ${seconds}.`,
     stopped: `Stopped. ${kept}`,
     abandoned: `Stopped, because the server lost touch with this page. ${kept}`,

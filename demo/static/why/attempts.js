@@ -7,12 +7,19 @@ import { guidedBadge, verdict } from "../shell/widgets.js";
 import { nameOf, objectAt } from "./editor.js";
 
 const SPREAD_BELOW = 0.35; // with less than this on its strongest region, a map names no object
+const GUESS_BELOW = 0.5;
 
 function lookedAt(map, objects) {
   const { row, column, weight } = peak(map);
   if (weight < SPREAD_BELOW) return "spread out";
   const object = objectAt(objects, row, column);
   return object ? nameOf(object) : "empty slot";
+}
+
+/** The true step that a map has to find: its own, or the answer if it is the last look. */
+function markOf(steps, at, looks) {
+  const step = at === looks - 1 ? steps.length : Math.min(at + 1, steps.length);
+  return step ? [{ box: steps[step - 1].box, label: String(step) }] : [];
 }
 
 class Column {
@@ -32,10 +39,13 @@ class Column {
 
   show(attempt, { photo, question, objects, steps }) {
     this.case = { photo, question, model: attempt.model };
-    this.element.dataset.right = attempt.right;
-    fill(this.answer, verdict(attempt.right), h("b", {}, attempt.answer), h("small", {}, percent(attempt.top[0][1])));
-    const marks = steps.map(({ box }, at) => ({ box, label: String(at + 1) }));
+    const [[, probability]] = attempt.top;
+    const guess = probability < GUESS_BELOW;
+    Object.assign(this.element.dataset, { right: attempt.right, guess });
+    const sure = `${percent(probability)} sure${guess ? `: ${attempt.right ? "lucky" : "a guess"}` : ""}`;
+    fill(this.answer, verdict(attempt.right), h("b", {}, attempt.answer), h("small", {}, sure));
     return attempt.attention.map((map, at) => {
+      const marks = markOf(steps, at, attempt.attention.length);
       const [title, target] = [attempt.titles[at], lookedAt(map, objects)];
       const caption = [h("span", { class: "soft" }, title), h("span", {}, target)];
       return this.panels[at].show({ photo, map, marks, title: caption, alt: `${title}: ${target}` });

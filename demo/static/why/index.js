@@ -91,7 +91,7 @@ export async function mount(root) {
         "div",
         { class: "asking" },
         question,
-        h("div", { class: "row-of", role: "group", "aria-label": "Pick a question" }, h("span", { class: "soft" }, "Pick one of"), pickers),
+        h("div", { class: "row-of", role: "group", "aria-label": "Pick a question" }, h("span", { class: "soft" }, "or pick"), pickers),
       ),
       h(
         "div",

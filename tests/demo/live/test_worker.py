@@ -30,6 +30,7 @@ def worker(tmp_path):
 def test_the_recipe_follows_the_choices(layers, question, guided):
     recipe = recipe_for(Choices(layers, question, guided))
     assert (recipe.layers, recipe.question, recipe.guidance > 0) == (layers, question, guided)
+    assert guided or not recipe.forcing
 
 
 def test_accuracy_is_measured_on_pictures_that_training_never_sees(tmp_path):

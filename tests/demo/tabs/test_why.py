@@ -97,3 +97,29 @@ def test_the_table_is_what_evaluate_wrote_about_the_same_questions():
         written = json.loads((shipped("checkpoints") / f"{name}.json").read_bytes())
         assert row["hops"] == written["by_hops"] and list(row["hops"]) == ["1", "2", "3"]
     assert len({tuple(rate["questions"] for rate in row["hops"].values()) for row in rows}) == 1
+
+
+def test_the_caveats_agree_with_the_table():
+    def right(model, hops):
+        return why.reports()[model]["by_hops"][str(hops)]["percent"]
+
+    for hops in (1, 2):  # a third layer needs a third step
+        assert right("scenes-three-layers", hops) < right("scenes", hops) + 2
+    assert right("scenes-three-layers", 3) > right("scenes", 3) + 25
+    for model in ("scenes-one-layer", "scenes-parallel", "scenes-answers-only"):
+        assert right(model, 1) > 95 and right(model, 2) < right("scenes", 2) - 20
+    untaught = why.reports()["scenes-answers-only"]["pointing_by_hops"]["2"]
+    assert untaught["both"]["percent"] < 50
+
+
+def test_the_contestants_share_their_backbone_and_width(site):
+    first, *others = (site.catalogue.entry(name).checkpoint for name in why.CONTESTANTS)
+    for other in others:
+        assert other.network.shape.width == first.network.shape.width
+        assert all(w.equal(other.backbone_weights[n]) for n, w in first.backbone_weights.items())
+
+
+def test_the_tab_opens_on_a_case_that_one_look_can_only_guess_at(site):
+    """If new models fail this, move an object in demo/class_scene.py and in the exercises."""
+    solved = {a["model"] for a in compare(site)["attempts"] if a["right"] and a["top"][0][1] > 0.5}
+    assert solved == {"scenes", "scenes-three-layers"}

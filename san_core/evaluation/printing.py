@@ -7,6 +7,7 @@ from san_core.evaluation.report import Report
 
 POINTING = {"entity": "entity hit", "answer": "answer hit", "both": "both"}
 COVERS = {"attended": "attended cells", "random": "random cells", "moved": "moved patch"}
+NAME_WIDTH = 32
 NO_WORDNET = "WUPS needs WordNet: install wordnet-base, or run `python -m nltk.downloader wordnet`."
 
 
@@ -18,10 +19,11 @@ def _table(title: str, rows: Mapping[str, Rate], baseline: str = "") -> Iterator
     if not rows:
         return
     beside = baseline.replace("_", " ") if any(baseline in rate for rate in rows.values()) else ""
-    yield f"\n{title:<32}{'questions':>9}  {'% (95% interval)':<24}{beside}".rstrip()
+    width = max(NAME_WIDTH, *(len(name) + 1 for name in rows))
+    yield f"\n{title:<{width + 2}}{'questions':>9}  {'% (95% interval)':<24}{beside}".rstrip()
     for name, rate in rows.items():
         other = in_words(rate[baseline]) if beside else ""
-        yield f"  {name:<30}{rate['questions']:>9,}  {in_words(rate):<24}{other}".rstrip()
+        yield f"  {name:<{width}}{rate['questions']:>9,}  {in_words(rate):<24}{other}".rstrip()
 
 
 def _faithfulness(found: Report) -> Iterator[str]:
@@ -42,9 +44,8 @@ def _faithfulness(found: Report) -> Iterator[str]:
 def report_text(report: Report) -> str:
     taught = "taught where to look" if report["guided"] else "trained on answers only"
     part = "every row" if report["part"] == "all" else f"the {report['part']} part"
-    lines = [
-        f"{report['model']} ({taught}) on {report['data']}, {part}: {report['photos']:,} photos"
-    ]
+    photos = f"{report['photos']:,} photo{'s' * (report['photos'] != 1)}"
+    lines = [f"{report['model']} ({taught}) on {report['data']}, {part}: {photos}"]
     accuracy = {"all": report["accuracy"]}
     accuracy |= report["by_source"] if len(report["by_source"]) > 1 else {}
     accuracy |= {f"hops: {name}": rate for name, rate in report["by_hops"].items()}

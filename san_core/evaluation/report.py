@@ -1,4 +1,4 @@
-"""The figures of `san evaluate`. docs/formats.md describes them."""
+"""The figures of `san evaluate`. docs/results.md describes them."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence

@@ -111,8 +111,9 @@ class Crowd:
                     browser, "train/progress", json={"key": job["key"], "frames": len(frames)}
                 )
                 frames += job["frames"]
-        if job["state"] not in ("finished", "capped"):  # it yields to those who ask, up to its cap
-            self.errors.append(f"The training run ended as {job['state']}.")
+        # A run yields to those who ask, so it may reach its time cap; but it must have begun.
+        if job["state"] not in ("finished", "capped") or not frames:
+            self.errors.append(f"Training ended as {job['state']} after {len(frames)} frames.")
         reached = f"{frames[-1]['fraction']:.0%}" if frames else "0%"
         return f"{job['state']} after {job['seconds']:.0f} s, {reached} done"
 

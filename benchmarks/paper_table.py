@@ -11,6 +11,8 @@ from typing import Annotated, Any
 
 import typer
 
+from benchmarks.harness import Daquar, run
+from benchmarks.results_page import daquar_table
 from san_core.checkpoint import SUFFIX, read_checkpoint
 from san_core.data.readers import read_data
 from san_core.errors import InputError
@@ -27,7 +29,7 @@ from san_core.writing import require_writable, write_atomically
 Settings = Mapping[str, Any]
 Table = dict[str, Any]
 
-REFERENCE = "SAN(2, LSTM)"
+REFERENCE = "SAN(2, CNN)"
 FOUR: Mapping[str, Settings] = {
     "SAN(1, LSTM)": {"layers": 1, "question": "lstm"},
     "SAN(1, CNN)": {"layers": 1, "question": "cnn"},
@@ -77,6 +79,7 @@ def table(folder: Path, recipe: Recipe, rows: Mapping[str, Settings]) -> Table:
         gain = None if name == REFERENCE else paired_difference(found[name], found[REFERENCE])
         return {
             "name": name,
+            "baseline": rows[name].get("attention") in ("none", "uniform"),
             "accuracy": rate(outcome.right for outcome in found[name]),
             "wups": wups_rates(found[name]),
             "paper": paper.get(name),
@@ -88,22 +91,8 @@ def table(folder: Path, recipe: Recipe, rows: Mapping[str, Settings]) -> Table:
     return {"data": data, "reference": REFERENCE, "rows": [row(name) for name in rows]}
 
 
-def markdown(found: Table) -> str:
-    def cell(figure: Rate, sign: str = "") -> str:
-        percent, low, high = (f"{figure[key]:{sign}.1f}" for key in ("percent", "low", "high"))
-        return f"{percent} ({low} to {high})"
-
-    versus = f"Accuracy less {found['reference']}'s"
-    lines = [[found["data"], "Accuracy", "WUPS@0.9", "WUPS@0.0", "Paper", versus], ["---"] * 6]
-    for row in found["rows"]:
-        gain = row["difference"] and cell(row["difference"], "+") + ", noise" * row["within_noise"]
-        scores = map(cell, (row["accuracy"], *row["wups"].values()))
-        lines.append([row["name"], *scores, " / ".join(map(str, row["paper"] or ())), gain or ""])
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
 def main(
-    data: Annotated[Path, typer.Argument(help="DAQUAR's folder.")],
+    data: Daquar,
     out: Path = shipped("checkpoints") / "tables" / "daquar.json",  # noqa: B008
     recipe: str = "daquar",
     vectors: Annotated[str, typer.Option(help="A spaCy model or a GloVe file.")] = "en_core_web_lg",
@@ -119,13 +108,10 @@ def main(
     tables = [table(data, base.changed({"split": "official"}), rows), reduced]
     backbone = f"{base.backbone} at {base.backbone_spec().size} px"
     write_atomically(out, json.dumps({"backbone": backbone, "tables": tables}, indent=1).encode())
-    print(*map(markdown, tables), sep="\n\n")
+    print(*map(daquar_table, tables), sep="\n\n")
     print(f"\nThe backbone is {backbone}; the paper's is VGG-19 at 448 px.")
     print("Intervals are 95%. A difference is noise where its paired interval includes 0.")
 
 
 if __name__ == "__main__":
-    try:
-        typer.run(main)
-    except InputError as error:
-        sys.exit(str(error))
+    run(main)

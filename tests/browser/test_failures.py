@@ -97,10 +97,12 @@ def test_a_data_set_is_paged_and_filtered(visit, serve, tiny_file, scene_table):
         expect(page.locator(f"{TAB} .pager")).to_contain_text(f"of {(len(wrong) + 7) // 8}")
 
         page.get_by_label("Question type").select_option("neighbour")
-        page.get_by_label("Confidence").select_option(label="25 to 50%")
+        quarters = [(int(4 * r.top[0][1]), e.question) for e, r in wrong if e.type == "neighbour"]
+        left = [question for quarter, question in quarters if quarter == quarters[0][0]]
+        bands = ("Up to 25%", "25 to 50%", "50 to 75%", "Over 75%")
+        page.get_by_label("Confidence").select_option(label=bands[quarters[0][0]])
         cards = settled(page)
-        left = [e.question for e, r in wrong if e.type == "neighbour" and 0.25 < r.top[0][1] <= 0.5]
-        assert count_on(page, "wrong") == len(left) > 0
+        assert count_on(page, "wrong") == len(left)
         assert set(cards.locator("h3").all_inner_texts()) <= set(left)
 
         question = cards.first.locator("h3").inner_text()

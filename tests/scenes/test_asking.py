@@ -40,8 +40,7 @@ def independent_solver(scene, text):
     asked = [
         word
         for i, (before, word) in enumerate(pairs)
-        if word in ("colour", "shape")
-        and (before in ("what", "which") or words[:i] in OPENINGS)
+        if word in ("colour", "shape") and (before in ("what", "which") or words[:i] in OPENINGS)
     ]
     names = {word for word in words if word in COLOURS or word in SHAPES}
     (here,) = [o for o in scene.objects if names <= {o.colour, o.shape}]

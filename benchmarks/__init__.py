@@ -1,0 +1,1 @@
+"""Measurements for docs/results.md and docs/speed.md. Run each as `python -m benchmarks.NAME`."""

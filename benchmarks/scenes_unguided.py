@@ -1,0 +1,74 @@
+"""Do the two steps appear by themselves? Train on answers alone, in several ways."""
+
+import random
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import torch
+import typer
+from scenes_sample import accuracy_by, examples_of, outcomes_of, percent, print_table
+
+from san_core.data.dataset import DataSet
+from san_core.data.example import Example
+from san_core.model.device import best_device
+from san_core.scenes import Scene, random_scene
+from san_core.training.loop import Run
+from san_core.training.recipe import Recipe, load_recipe
+from san_core.training.syllabus import Syllabus
+from san_core.training.team import team_on
+
+TYPES = ("neighbour", "same colour", "same shape")
+SIMPLER = "Three objects first"
+TRIES: Mapping[str, Mapping[str, Any]] = {
+    SIMPLER: {},
+    "Another seed, small attention weights": {"seed": 1, "attention_scale": 1.0},
+    "Another seed, large attention weights": {"seed": 2, "attention_scale": 6.0},
+}
+
+
+def simpler(scene: Scene, rng: random.Random) -> Scene:
+    """One object and the two nearest to it."""
+    middle = rng.choice(scene.objects)
+    near = sorted(scene.objects, key=lambda o: abs(o.row - middle.row) + abs(o.col - middle.col))
+    return Scene(tuple(near[:3]))
+
+
+def attempt(recipe: Recipe, usual: list[Example], first: list[Example]) -> list[str]:
+    """Where there are `first` examples, they get as many epochs again, ahead of the usual ones."""
+    start = time.process_time()
+    stages = [DataSet("scenes", examples) for examples in (first, usual) if examples]
+    recipe = recipe.changed({"epochs": recipe.epochs * len(stages)})
+    with team_on(best_device()) as team:
+        run = Run(DataSet("scenes", first + usual), recipe, team, progress=False)
+        for epoch in range(run.epochs):
+            run.syllabus = Syllabus(stages[epoch * len(stages) // run.epochs], recipe)
+            run.epoch(epoch)
+    outcomes = [o for o in outcomes_of(run.snapshot(), run.validation) if o.example.hops == 2]
+    hits = (percent(outcome.hit(at) for outcome in outcomes) for at in (0, -1))
+    return [f"{time.process_time() - start:.0f}", *accuracy_by(outcomes, "type", TYPES), *hits]
+
+
+def main(count: int = 2000, epochs: int = 10) -> None:
+    """Train each way for EPOCHS on one- and two-hop questions about COUNT scenes."""
+    torch.set_flush_denormal(True)
+    recipe, rng = load_recipe("scenes-answers-only").changed({"epochs": epochs}), random.Random(0)
+    scenes = [random_scene(f"unguided {index}") for index in range(count + 300)]
+    with TemporaryDirectory() as name:
+        usual = examples_of(scenes[:count], Path(name), "train")
+        usual += examples_of(scenes[count:], Path(name), "val")
+        few = examples_of((simpler(s, rng) for s in scenes[:count]), Path(name, "few"), "train")
+        usual, few = ([e for e in examples if e.hops <= 2] for examples in (usual, few))
+        print_table(
+            ["%", "CPU seconds", *TYPES, "Layer 1 on the named object", "Layer 2 on the answer"],
+            (
+                [way, *attempt(recipe.changed(changes), usual, few if way == SIMPLER else [])]
+                for way, changes in TRIES.items()
+            ),
+        )
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -14,17 +14,17 @@ from san_core.scenes import GRID, SceneObject, draw, questions, random_scene
 from san_core.scenes.chain import reach
 from san_core.scenes.wording import parse
 
-MODELS = ("scenes", "scenes-three-layers", "scenes-parallel", "scenes-answers-only")
+MODELS = ("scenes", "scenes-three-layers", "scenes-lstm", "scenes-parallel", "scenes-answers-only")
 MIX = {"neighbour": 1, "same colour": 1, "same shape": 1}
 
 
 class Trial(NamedTuple):
     picture: Image.Image
     question: str
-    type: str
     forced: SceneObject
     reached: SceneObject  # by the question's move, from the forced object
     answer: str  # never the answer to the question as it was asked
+    leads_back: bool  # whether `reached` is the object that the question names
 
 
 def trials(count: int, seed: int) -> Iterator[Trial]:
@@ -35,20 +35,20 @@ def trials(count: int, seed: int) -> Iterator[Trial]:
         for question in questions(scene, rng, MIX):
             chain = parse(question.text)
             others = [
-                (start, ends[0], answer)
+                (start, ends[0], answer, ends[0] == question.objects[0])
                 for start in scene.objects
                 if len(ends := reach(scene, start, chain.moves[0])) == 1
                 and (answer := getattr(ends[0], chain.asks)) != question.answer
             ]
             if others:
-                yield Trial(picture, question.text, question.type, *rng.choice(others))
+                yield Trial(picture, question.text, *rng.choice(others))
 
 
 def rows(name: str, some: list[Trial]) -> Iterator[list[str]]:
     model = san_core.load(name)
-    for kind in MIX:
+    for kind, back in (("a third object", False), ("the named object", True)):
         moved, right, unforced = [], [], []
-        for trial in (t for t in some if t.type == kind):
+        for trial in (t for t in some if t.leads_back == back):
             result = model.ask(trial.picture, trial.question, force={1: [trial.forced.box]})
             peak = divmod(int(result.attention[-1].argmax()), GRID)
             moved.append(peak == (trial.reached.row, trial.reached.col))
@@ -60,7 +60,7 @@ def rows(name: str, some: list[Trial]) -> Iterator[list[str]]:
 def main(count: int = 400, seed: int = 3, model: list[str] | None = None) -> None:
     """Run the experiment on COUNT fresh scenes, for the shipped models or each --model."""
     some = list(trials(count, seed))
-    header = ["%", "Question", "Last layer follows", "Answer follows", "That answer, unforced"]
+    header = ["%", "Leads to", "Last layer follows", "Answer follows", "That answer, unforced"]
     print_table(header, (row for name in model or MODELS for row in rows(name, some)))
 
 

@@ -50,8 +50,8 @@ def guide(wanted: Sequence[Steps], layer: int, grid: int, cells: np.ndarray | No
     return Guide(*map(torch.from_numpy, (np.array(places, np.int64)[seen], inside[seen], target)))
 
 
-def guidance_loss(scores: Tensor, wanted: Guide, spread: float) -> Tensor:
-    """Summed over questions. `scores` is one layer's (photos, questions, regions).
+def guidance_loss(scores: Tensor, wanted: Guide, spread: float, weights: Tensor) -> Tensor:
+    """Summed over questions, by their `weights`. `scores`: (photos, questions, regions).
 
     Minus the log of the attention on the object is happy with a single cell, which draws as a
     pinprick. So a share, `spread`, of the loss is the divergence from a map over the whole object.
@@ -60,4 +60,4 @@ def guidance_loss(scores: Tensor, wanted: Guide, spread: float) -> Tensor:
     log_p = scores.flatten(0, 1)[questions].log_softmax(dim=-1)
     on_object = log_p.masked_fill(~inside, -torch.inf).logsumexp(dim=-1)
     divergence = (torch.xlogy(target, target) - target * log_p).sum(dim=-1)
-    return (spread * divergence - (1 - spread) * on_object).sum()
+    return (weights[questions] * (spread * divergence - (1 - spread) * on_object)).sum()

@@ -53,10 +53,16 @@ class Objective(nn.Module):
 
         targets = self._targets(table).to(device)
         loss = F.cross_entropy(trace.logits.flatten(0, 1), targets, reduction="sum")
+        weights = torch.tensor([self._guidance_weight(slot) for slot in table], device=device)
         for layer, where in enumerate(guides):
-            weight = 0.0 if layer in forced else recipe.guidance
-            loss = loss + weight * guidance_loss(trace.looks[layer].scores, where, recipe.spread)
+            missed = guidance_loss(trace.looks[layer].scores, where, recipe.spread, weights)
+            loss = loss + (layer not in forced) * missed
         return loss
+
+    def _guidance_weight(self, slot: Example | None) -> float:
+        """Most questions stay on one object, which tempts a layer to repeat the one before."""
+        moves = slot and slot.two_objects and slot.answer != "no"  # a no moves to the background
+        return self.recipe.guidance * (self.recipe.move_weight if moves else 1.0)
 
     def _guides(self, table: Sequence[Example | None], seen: np.ndarray | None) -> list[Guide]:
         """Where each layer should look; nothing if the run is not guided."""

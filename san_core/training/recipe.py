@@ -61,6 +61,7 @@ class Recipe:
 
     # Guidance
     guidance: float = 0.7
+    move_weight: float = 1.0
     spread: float = 0.5
     short_guidance: str = "answer"
     firmness: float = 1.0

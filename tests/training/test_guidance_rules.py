@@ -1,12 +1,19 @@
 """Which layer is taught which step, and what the loss asks of it."""
 
 from math import log
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 
+from san_core.data.example import Example
+from san_core.data.features import Features
+from san_core.data.text import Vocabulary
+from san_core.model.network import SAN
 from san_core.training.guidance import boxes_by_layer, guidance_loss, guide
+from san_core.training.objective import Objective
+from san_core.training.recipe import Recipe
 
 MAN, DOG, BALL, FREE = ((0, 0, 0.5, 0.5),), ((0, 0.5, 1, 1),), ((0.5, 0, 1, 0.5),), ()
 
@@ -30,9 +37,10 @@ def test_each_layer_is_taught_its_step(steps, layers, short, expected):
     assert boxes_by_layer(steps, layers, short) == expected
 
 
-def loss(maps, wanted, spread, cells=None):
+def loss(maps, wanted, spread, cells=None, weights=(1.0, 1.0, 1.0)):
     """For one photo on a 2x2 grid, where DOG is the lower two regions."""
-    return guidance_loss(torch.tensor([maps]).log(), guide(wanted, 0, 2, cells), spread).item()
+    where = guide(wanted, 0, 2, cells)
+    return guidance_loss(torch.tensor([maps]).log(), where, spread, torch.tensor(weights)).item()
 
 
 def test_the_loss_is_minus_the_log_of_the_attention_inside_the_boxes():
@@ -50,3 +58,21 @@ def test_spread_prefers_the_whole_object_to_a_pinprick():
 def test_an_object_whose_regions_were_left_out_adds_no_loss():
     maps, cells = [[0.25, 0.75]] * 2, np.array([[3, 1], [3, 1]])
     assert loss(maps, [(MAN,), (DOG,)], 0, cells) == pytest.approx(-log(0.25))
+
+
+@pytest.mark.parametrize(
+    ("steps", "answer", "factor"),
+    [((MAN, BALL), "ball", 3), ((MAN,), "red", 1), ((MAN, BALL), "no", 1)],
+)
+def test_move_weight_counts_only_where_the_answer_is_another_object(steps, answer, factor):
+    recipe, photo = Recipe(backbone="scenes", word_dropout=0.0), Path("park.jpg")
+    vocabulary = Vocabulary(["what"])
+    network = SAN(recipe.architecture(len(vocabulary), answers=1)).eval()
+    features = Features(np.zeros((1, 16, 18), np.float16), {photo: 0})
+
+    def total(move_weight):  # with one answer to choose from, all of it is guidance
+        changed = recipe.changed({"move_weight": move_weight})
+        objective = Objective(network, changed, vocabulary, [answer], features)
+        return objective([[Example(photo, "what", answer, steps=steps)]]).item()
+
+    assert total(3.0) / total(1.0) == pytest.approx(factor)

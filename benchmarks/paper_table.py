@@ -42,7 +42,7 @@ PAPER = {  # accuracy, WUPS@0.9 and WUPS@0.0 of the four, from Yang et al. (2016
 }
 
 
-def variants(recipe: Recipe, vectors: str, resnet_size: int) -> dict[str, Settings]:
+def variants(vectors: str, resnet_size: int) -> dict[str, Settings]:
     """Each is the reference model with one thing changed."""
     resnet = {"backbone": "resnet18", "image_size": resnet_size, "backbone_output": ""}
     changes: dict[str, Settings] = {
@@ -53,7 +53,6 @@ def variants(recipe: Recipe, vectors: str, resnet_size: int) -> dict[str, Settin
         "Bi-LSTM": {"question": "bilstm"},
         "Pretrained word vectors": {"word_vectors": vectors},
         f"ResNet-18 at {resnet_size} px": resnet,
-        "Another seed": {"seed": recipe.seed + 1},
     }
     return {name: {**FOUR[REFERENCE], **change} for name, change in changes.items()}
 
@@ -104,7 +103,7 @@ def main(
     require_writable(out)
     base = load_recipe(recipe)
     reduced = table(data, base.changed({"split": "reduced"}), FOUR)
-    rows = {**FOUR, **variants(base, vectors, resnet_size)}
+    rows = {**FOUR, **variants(vectors, resnet_size)}
     tables = [table(data, base.changed({"split": "official"}), rows), reduced]
     backbone = f"{base.backbone} at {base.backbone_spec().size} px"
     write_atomically(out, json.dumps({"backbone": backbone, "tables": tables}, indent=1).encode())

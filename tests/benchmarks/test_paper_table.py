@@ -53,9 +53,9 @@ def test_it_scores_each_row_and_trains_none_twice(daquar, tiny_recipe, monkeypat
     assert capsys.readouterr().out == printed
 
 
-def test_each_variant_changes_one_thing(tiny_recipe):
+def test_each_variant_changes_one_thing():
     reference = paper_table.FOUR[paper_table.REFERENCE]
-    for name, settings in paper_table.variants(tiny_recipe, "vectors.txt", 224).items():
+    for name, settings in paper_table.variants("vectors.txt", 224).items():
         changed = {key for key in settings if settings[key] != reference.get(key)}
         assert len(changed - {"image_size", "backbone_output"}) == 1, name
 

@@ -9,7 +9,7 @@ from san_core.data.dataset import DataSet
 from san_core.errors import InputError
 
 FIRST = {
-    "photos": {"photo": "example:kitten", "question": "What is the cat holding?"},
+    "photos": {"photo": "example:kingfisher", "question": "What is the bird sitting on?"},
     "scenes": {"photo": class_scene.PHOTO, "question": class_scene.QUESTION.text},
 }
 

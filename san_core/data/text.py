@@ -35,7 +35,8 @@ def _tokenizer() -> Callable[[str], Any]:
 
 @lru_cache(maxsize=100_000)
 def _pieces(chunk: str) -> tuple[str, ...]:
-    return tuple(token.text for token in _tokenizer()(chunk) if any(map(str.isalnum, token.text)))
+    tokens = (token for token in _tokenizer()(chunk) if any(map(str.isalnum, token.text)))
+    return tuple("'s" if token.i and token.text == "s" else token.text for token in tokens)  # whats
 
 
 def tokenize(text: str) -> list[str]:

@@ -9,6 +9,7 @@ from san_core.errors import InputError
     [
         "What's the man holding?",
         "WHAT'S THE MAN HOLDING",
+        "whats the man holding",
         "  what's   the\tman\nholding ?! ",
         "what’s the man holding？",
         "what´s the\u00a0man hold\u200bing...",

@@ -11,6 +11,7 @@ import torch
 import typer
 from scenes_sample import accuracy_by, examples_of, outcomes_of, percent, print_table
 
+from san_core.checkpoint import SUFFIX, write_checkpoint
 from san_core.data.dataset import DataSet
 from san_core.data.example import Example
 from san_core.model.device import best_device
@@ -36,7 +37,7 @@ def simpler(scene: Scene, rng: random.Random) -> Scene:
     return Scene(tuple(near[:3]))
 
 
-def attempt(recipe: Recipe, usual: list[Example], first: list[Example]) -> list[str]:
+def attempt(recipe: Recipe, usual: list[Example], first: list[Example], out: Path) -> list[str]:
     """Where there are `first` examples, they get as many epochs again, ahead of the usual ones."""
     start = time.process_time()
     stages = [DataSet("scenes", examples) for examples in (first, usual) if examples]
@@ -46,13 +47,14 @@ def attempt(recipe: Recipe, usual: list[Example], first: list[Example]) -> list[
         for epoch in range(run.epochs):
             run.syllabus = Syllabus(stages[epoch * len(stages) // run.epochs], recipe)
             run.epoch(epoch)
+    write_checkpoint(run.snapshot(), out)
     outcomes = [o for o in outcomes_of(run.snapshot(), run.validation) if o.example.hops == 2]
     hits = (percent(outcome.hit(at) for outcome in outcomes) for at in (0, -1))
     return [f"{time.process_time() - start:.0f}", *accuracy_by(outcomes, "type", TYPES), *hits]
 
 
-def main(count: int = 2000, epochs: int = 10) -> None:
-    """Train each way for EPOCHS on one- and two-hop questions about COUNT scenes."""
+def main(count: int = 5000, epochs: int = 8, keep: Path | None = None) -> None:
+    """Train each way on one- and two-hop questions about COUNT scenes, and save in KEEP."""
     torch.set_flush_denormal(True)
     recipe, rng = load_recipe("scenes-answers-only").changed({"epochs": epochs}), random.Random(0)
     scenes = [random_scene(f"unguided {index}") for index in range(count + 300)]
@@ -61,12 +63,14 @@ def main(count: int = 2000, epochs: int = 10) -> None:
         usual += examples_of(scenes[count:], Path(name), "val")
         few = examples_of((simpler(s, rng) for s in scenes[:count]), Path(name, "few"), "train")
         usual, few = ([e for e in examples if e.hops <= 2] for examples in (usual, few))
+
+        def row(number: int, way: str) -> list[str]:
+            out, first = (keep or Path(name)) / f"try-{number}{SUFFIX}", few * (way == SIMPLER)
+            return [way, *attempt(recipe.changed(TRIES[way]), usual, first, out)]
+
         print_table(
             ["%", "CPU seconds", *TYPES, "Layer 1 on the named object", "Layer 2 on the answer"],
-            (
-                [way, *attempt(recipe.changed(changes), usual, few if way == SIMPLER else [])]
-                for way, changes in TRIES.items()
-            ),
+            (row(number, way) for number, way in enumerate(TRIES, start=1)),
         )
 
 

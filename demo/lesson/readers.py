@@ -37,7 +37,7 @@ def reading(entry: Entry, words: Sequence[str], trace: Trace) -> dict[str, Any]:
         "width": states.shape[-1],
     }
     if isinstance(network.question, QuestionCNN):
-        filters = [w_c.out_features for w_c in network.question.w_c]
+        filters = [len(w_c.get_parameter("weight")) for w_c in network.question.w_c]
         return found | {"wins": _wins(states, filters)}
     forward = states.chunk(2, dim=-1)[0] if network.shape.question == "bilstm" else states
     moves = F.pad(forward, (0, 0, 1, 0)).diff(dim=0).norm(dim=-1)

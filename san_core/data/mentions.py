@@ -10,7 +10,7 @@ from san_core.data.text import tokenize
 
 
 def _classes_by_name() -> dict[str, list[str]]:
-    classes = defaultdict(list)
+    classes: dict[str, list[str]] = defaultdict(list)
     for kind, names in NAMES.items():
         for name in (kind, *names, *NARROWER.get(kind, ())):
             for form in (name, plural(name)):

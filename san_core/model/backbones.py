@@ -199,7 +199,7 @@ class Backbone:
     def pixels(self, photos: Sequence[Image.Image]) -> Tensor:
         """The backbone's input: (photos, 3, size, size), normalised."""
         size = (self.spec.size, self.spec.size)
-        resized = np.stack([photo.resize(size, Image.Resampling.BICUBIC) for photo in photos])
+        resized = np.stack([np.asarray(p.resize(size, Image.Resampling.BICUBIC)) for p in photos])
         scaled = torch.from_numpy(resized) / 255 - torch.tensor(self.spec.mean)
         return (scaled / torch.tensor(self.spec.std)).permute(0, 3, 1, 2)
 

@@ -109,7 +109,7 @@ class Recipe:
         return replace(self, **settings)
 
 
-SETTINGS = {setting.name: type(setting.default) for setting in fields(Recipe)}
+SETTINGS: dict[str, type] = {setting.name: type(setting.default) for setting in fields(Recipe)}
 
 
 def _check(name: str, value: Any, kind: type) -> None:

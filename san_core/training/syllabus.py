@@ -28,7 +28,8 @@ class Syllabus:
             raise InputError(f"{data.name} has no training rows: mark some with the split train.")
         notes = {p: n for p, n in data.notes.items() if n.split == "train" and recipe.generate}
         self.maker = QuestionMaker(notes, self.examples, recipe.caption_tagger)
-        self.questions = {photo: [] for photo in self.maker.photos} | by_photo(self.examples)
+        self.questions: dict[Path, Visit] = {photo: [] for photo in self.maker.photos}
+        self.questions |= by_photo(self.examples)
 
     @property
     def photos(self) -> list[Path]:

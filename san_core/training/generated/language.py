@@ -32,7 +32,7 @@ def _frames(examples: Iterable[Example]) -> list[str]:
 
 def study(examples: Sequence[Example], captions: Iterable[Caption]) -> Language:
     answers = Counter(example.answer for example in examples)
-    usual = {}
+    usual: dict[str, str] = {}
     for first, *others in NAMES.values():
         for other in (name for name in others if len(CLASSES_BY_NAME[name]) == 1):
             if FAR_COMMONER * answers[other] < answers[first]:

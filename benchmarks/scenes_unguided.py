@@ -24,9 +24,9 @@ from san_core.training.team import team_on
 TYPES = ("neighbour", "same colour", "same shape")
 SIMPLER = "Three objects first"
 TRIES: Mapping[str, Mapping[str, Any]] = {
-    SIMPLER: {},
-    "Another seed, small attention weights": {"seed": 1, "attention_scale": 1.0},
-    "Another seed, large attention weights": {"seed": 2, "attention_scale": 6.0},
+    SIMPLER: {"seed": 0, "attention_scale": 3.0},
+    "Small attention weights": {"seed": 1, "attention_scale": 1.0},
+    "Large attention weights": {"seed": 2, "attention_scale": 6.0},
 }
 
 
@@ -56,7 +56,8 @@ def attempt(recipe: Recipe, usual: list[Example], first: list[Example], out: Pat
 def main(count: int = 5000, epochs: int = 8, keep: Path | None = None) -> None:
     """Train each way on one- and two-hop questions about COUNT scenes, and save in KEEP."""
     torch.set_flush_denormal(True)
-    recipe, rng = load_recipe("scenes-answers-only").changed({"epochs": epochs}), random.Random(0)
+    recipe = load_recipe("scenes-answers-only").changed({"epochs": epochs, "weight_decay": 0.01})
+    rng = random.Random(0)
     scenes = [random_scene(f"unguided {index}") for index in range(count + 300)]
     with TemporaryDirectory() as name:
         usual = examples_of(scenes[:count], Path(name), "train")

@@ -73,8 +73,9 @@ def test_scenes_and_the_answers_only_twin_fit_a_phone(visit):
     settled(page)
     press(page, "[data-value=scenes]")
     taught = count_on(page, "wrong")
-    cards = press(page, "[data-value=scenes-answers-only]")
+    press(page, "[data-value=scenes-one-layer]")
     assert count_on(page, "wrong") > taught
+    cards = press(page, "[data-value=scenes-answers-only]")
     expect(cards.first).to_contain_text("answers only")
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
 

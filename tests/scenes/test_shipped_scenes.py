@@ -46,6 +46,7 @@ def answered(name, scenes, hops):
         *((name, 1, 0.99) for name in MODELS),
         ("scenes", 2, 0.98),
         ("scenes-lstm", 2, 0.95),
+        ("scenes-answers-only", 2, 0.95),
         ("scenes-three-layers", 2, 0.98),
         ("scenes-three-layers", 3, 0.95),
     ],
@@ -55,12 +56,14 @@ def test_enough_layers_answer_every_type_and_look_at_each_step(scenes, name, hop
     for question, result in found:
         right[question.type].append(result.answer == question.answer)
     assert min(map(fmean, right.values())) >= floor
-    if name not in CONTROLS:
+    if name not in CONTROLS or hops > 1:
         assert fmean(peaks(r)[:hops] == places(q.objects) for q, r in found) >= floor
 
 
-@pytest.mark.parametrize(("name", "hops"), [*((name, 2) for name in CONTROLS), ("scenes", 3)])
-def test_the_controls_fall_short(scenes, name, hops):
+@pytest.mark.parametrize(
+    ("name", "hops"), [("scenes-one-layer", 2), ("scenes-parallel", 2), ("scenes", 3)]
+)
+def test_too_few_looks_in_a_row_fall_short(scenes, name, hops):
     assert fmean(r.answer == q.answer for q, r in answered(name, scenes, hops)) < 0.75
 
 

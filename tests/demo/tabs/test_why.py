@@ -106,10 +106,10 @@ def test_the_caveats_agree_with_the_table():
     for hops in (1, 2):  # a third layer needs a third step
         assert right("scenes-three-layers", hops) < right("scenes", hops) + 2
     assert right("scenes-three-layers", 3) > right("scenes", 3) + 25
-    for model in ("scenes-one-layer", "scenes-parallel", "scenes-answers-only"):
+    for model in ("scenes-one-layer", "scenes-parallel"):
         assert right(model, 1) > 95 and right(model, 2) < right("scenes", 2) - 20
     untaught = why.reports()["scenes-answers-only"]["pointing_by_hops"]["2"]
-    assert untaught["both"]["percent"] < 50
+    assert untaught["both"]["percent"] > 90 and right("scenes-answers-only", 2) > 90
 
 
 def test_the_contestants_share_their_backbone_and_width(site):
@@ -122,4 +122,4 @@ def test_the_contestants_share_their_backbone_and_width(site):
 def test_the_tab_opens_on_a_case_that_one_look_can_only_guess_at(site):
     """If new models fail this, move an object in demo/class_scene.py and in the exercises."""
     solved = {a["model"] for a in compare(site)["attempts"] if a["right"] and a["top"][0][1] > 0.5}
-    assert solved == {"scenes", "scenes-three-layers"}
+    assert solved == {"scenes", "scenes-three-layers", "scenes-answers-only"}

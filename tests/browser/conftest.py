@@ -74,7 +74,8 @@ def visit(browser, request):
         page.on("console", on_console)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.goto(url + query)
-        page.wait_for_selector("#tab-ask:not(:has(.loading))")
+        # Not "visible": a link may have gone on to another tab.
+        page.wait_for_selector("#tab-ask:not(:has(.loading))", state="attached")
         if tab != "Ask":
             page.locator("#san button[data-tab-id]", has_text=tab).first.dispatch_event("click")
         return page

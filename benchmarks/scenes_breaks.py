@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import typer
-from scenes_sample import accuracy_by, examples_of, outcomes_of, print_table
 
+from benchmarks.scenes_sample import accuracy_by, examples_of, outcomes_of, print_table
 from san_core.checkpoint import read_checkpoint
 from san_core.data.dataset import DataSet
 from san_core.scenes import Question, Scene, questions, random_scene

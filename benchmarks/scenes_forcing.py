@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import typer
 from PIL import Image
-from scenes_sample import SIZE, percent, print_table
 
 import san_core
+from benchmarks.scenes_sample import SIZE, percent, print_table
 from san_core.scenes import GRID, SceneObject, draw, questions, random_scene
 from san_core.scenes.chain import reach
 from san_core.scenes.wording import parse

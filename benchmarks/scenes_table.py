@@ -7,8 +7,8 @@ from statistics import fmean, median
 from tempfile import TemporaryDirectory
 
 import typer
-from scenes_sample import accuracy_by, examples_of, outcomes_of, percent, print_table
 
+from benchmarks.scenes_sample import accuracy_by, examples_of, outcomes_of, percent, print_table
 from san_core.checkpoint import read_checkpoint
 from san_core.data.boxes import cell_centre, points_at
 from san_core.data.text import tokenize

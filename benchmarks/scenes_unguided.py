@@ -9,8 +9,8 @@ from typing import Any
 
 import torch
 import typer
-from scenes_sample import accuracy_by, examples_of, outcomes_of, percent, print_table
 
+from benchmarks.scenes_sample import accuracy_by, examples_of, outcomes_of, percent, print_table
 from san_core.checkpoint import SUFFIX, write_checkpoint
 from san_core.data.dataset import DataSet
 from san_core.data.example import Example

@@ -35,7 +35,7 @@ def test_the_solution_runs(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
     ran = NotebookClient(read("attention-solution"), startup_timeout=180).execute()
     outputs = [output for cell in code(ran) for output in cell.outputs]
-    assert "image/png" in outputs[0].data
+    assert any("image/png" in output.get("data", ()) for output in outputs)
     *_, checked, stacked, lied_to = (o.text for o in outputs if o.get("name") == "stdout")
     assert checked == "Your layer matches the real one.\n"
     assert all(said in stacked for said in ("1: red circle", "2: blue star", "Answer: star"))

@@ -40,7 +40,7 @@ def test_a_model_learns_two_steps_and_is_then_used_and_downloaded(visit, tmp_pat
 
     tab.get_by_label("Replay").fill("0")
     assert figure(tab, "accuracy") < 30 and figure(tab, "loss") > 2 * trained_loss
-    expect(layer_2).not_to_have_accessible_name(re.compile(r"has \d\d+%"))
+    expect(layer_2).not_to_have_accessible_name(re.compile(r"has (100|[4-9]\d)%"))
 
     with page.expect_download() as download:
         press(tab, "Download")

@@ -1,7 +1,6 @@
 """The `san` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
 import json
-import os
 import sys
 import warnings
 from pathlib import Path
@@ -80,6 +79,7 @@ def train(
 ) -> None:
     """Train a model. The same command resumes a run that was stopped."""
     from san_core import workbench
+    from san_core.training.distributed import is_main_process
     from san_core.training.recipe import assignment
 
     if curves:
@@ -89,7 +89,7 @@ def train(
         require_writable(curves)
     settings = dict(map(assignment, changes or ())) | ({"start_from": start} if start else {})
     workbench.train_with(data, out, recipe, settings)
-    if curves and int(os.environ.get("RANK", 0)) == 0:  # under torchrun, only the first process
+    if curves and is_main_process():
         write_atomically(curves, figure_file(workbench.curves(out), curves.suffix))
 
 

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +16,7 @@ from san_core.predictor import Model
 from san_core.training import history, loop
 from san_core.training.baseline import question_only
 from san_core.training.fine_tuning import recipe_of_run
-from san_core.writing import require_not_the_same, require_writable, write_atomically
+from san_core.writing import require_not_the_same, require_writable, reserved, write_atomically
 
 if TYPE_CHECKING:
     from san_core.drawing.figure import AttentionFigure
@@ -60,7 +60,7 @@ def train_with(
 ) -> Path:
     """As `train`, for settings that a user typed, and that may have any name."""
     chosen = recipe_of_run(recipe, changes)
-    return loop.train(read_data(data, chosen.split), chosen, out, progress)
+    return loop.train(lambda: read_data(data, chosen.split), chosen, out, progress)
 
 
 def curves(*models: File) -> "AttentionFigure":
@@ -104,11 +104,14 @@ def predict(
     if maps and Path(maps).suffix != ".npz":
         raise InputError(f"The name of the maps' file must end in .npz, not {Path(maps).name}.")
     _require_table(out, table)
-    examples = read_data(data, cut_of(checkpoint.recipe)[0], answered=False).examples
-    rows, attention = predictions.predicted(checkpoint, examples, table, out, bool(maps), progress)
-    write_atomically(out, rows)
-    if maps:
-        write_atomically(Path(maps), attention)
+    with reserved(out, Path(maps) if maps else None):
+        examples = read_data(data, cut_of(checkpoint.recipe)[0], answered=False).examples
+        rows, attention = predictions.predicted(
+            checkpoint, examples, table, out, bool(maps), progress
+        )
+        write_atomically(out, rows)
+        if maps:
+            write_atomically(Path(maps), attention)
     return out
 
 
@@ -125,6 +128,16 @@ def compare(
     models = [_opened(first), _opened(second)]
     if out:
         _require_table(Path(out), table_of(Path(data)))
+    with reserved(Path(out) if out else None):
+        report = _compared(models, data, part, progress)
+        if out:
+            write_atomically(Path(out), comparison.disagreements_csv(report, Path(out)))
+    return report
+
+
+def _compared(
+    models: Sequence[tuple[str, Checkpoint]], data: File, part: str | None, progress: bool
+) -> Report:
     cuts = dict.fromkeys(cut_of(checkpoint.recipe) for _, checkpoint in models)  # mostly just one
     (examples, usual), *others = (read_cut(data, *cut) for cut in cuts)
     scored = part or usual
@@ -135,10 +148,7 @@ def compare(
         )
     for name, checkpoint in models:
         _note_if_seen(name, checkpoint, examples, scored)
-    report = comparison.compare(models, examples, scored, progress)
-    if out:
-        write_atomically(Path(out), comparison.disagreements_csv(report, Path(out)))
-    return report
+    return comparison.compare(models, examples, scored, progress)
 
 
 def _require_table(out: Path, data: Path | None) -> None:

@@ -1,12 +1,14 @@
-"""Writing files so that a kill or a full disk never damages what was there."""
+"""Writing files so that a kill, a full disk or a second run never damages what was there."""
 
 import glob
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 from uuid import uuid4
+
+from filelock import FileLock, Timeout
 
 from san_core.errors import InputError
 
@@ -51,6 +53,30 @@ def require_writable(path: Path) -> None:
             raise InputError(f"{path} is a folder: give the name of a file.")
         path.parent.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=path.parent).close()
+
+
+@contextmanager
+def reserved(*paths: Path | None) -> Iterator[None]:
+    """Keep other runs from these outputs. The system frees them if this process is killed."""
+    with ExitStack() as held:
+        for path in filter(None, paths):
+            require_writable(path)
+            lock = path.with_name(f".{path.name}.lock")
+            with writing_to(path):
+                try:
+                    held.enter_context(FileLock(lock, timeout=0))
+                except Timeout:
+                    raise InputError(
+                        f"Another run is writing {path}: wait for it to end, or name another file."
+                    ) from None
+            held.callback(_remove_lock, lock)  # before its release, when it may be another run's
+            remove_partials(path)
+        yield
+
+
+def _remove_lock(lock: Path) -> None:
+    with suppress(OSError):  # Windows keeps a file that is open
+        lock.unlink()
 
 
 def require_not_the_same(out: Path, source: Path) -> None:

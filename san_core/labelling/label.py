@@ -24,7 +24,7 @@ from san_core.labelling.finding import Finding, boxes_by_name, find, within_quot
 from san_core.labelling.nouns import asked_and_answered, nouns
 from san_core.labelling.sheet import write_sheet
 from san_core.labelling.table import is_labelled_table, write_table
-from san_core.writing import require_writable
+from san_core.writing import require_writable, reserved
 
 NO_NOTES = PhotoNotes("", {})
 
@@ -50,11 +50,22 @@ def label(
     if split not in SPLITS:
         raise InputError(f"The split must be one of {', '.join(SPLITS)}, not {split!r}.")
     _check_outputs(source, out, things, sheet)
-    data = read_data(source, split)
+    with reserved(out, things, sheet):
+        return _label(read_data(source, split), table_of(source), out, things, sheet, progress)
+
+
+def _label(
+    data: DataSet,
+    table: Path | None,
+    out: Path,
+    things: Path | None,
+    sheet: Path | None,
+    progress: bool,
+) -> Labelled:
     findings = detect(data, Detector(), everyday=things is not None, progress=progress)
     boxes = {photo: boxes_by_name(found) for photo, found in findings.items()}
     steps = [completed(example, boxes[example.photo]) for example in data.examples]
-    write_table(data.examples, steps, table_of(source), out)
+    write_table(data.examples, steps, table, out)
     if things:
         listed = {photo: _everyday(found) for photo, found in findings.items()}
         write_things(listed, Detector.name, things)

@@ -35,9 +35,22 @@ class ProcessGroup:
         return DistributedDataParallel(module, find_unused_parameters=has_unused_weights)
 
 
+def _alone() -> bool:
+    return int(os.environ.get("WORLD_SIZE", "1")) == 1
+
+
+def is_main_process() -> bool:
+    """As `ProcessGroup.is_main`, before the processes have met or after they have parted."""
+    if _alone():
+        return True
+    return (
+        distributed.get_rank() if distributed.is_initialized() else int(os.environ["RANK"])
+    ) == 0
+
+
 @contextmanager
 def process_group(device: torch.device) -> Iterator[ProcessGroup]:
-    if int(os.environ.get("WORLD_SIZE", "1")) == 1:
+    if _alone():
         yield ProcessGroup()
         return
     ours = not distributed.is_initialized()

@@ -32,7 +32,7 @@ from san_core.model.backbones import Backbone
 from san_core.model.device import best_device
 from san_core.model.network import SAN
 from san_core.training.batches import CollatedBatch, Collator, prefetched
-from san_core.training.distributed import ProcessGroup, process_group
+from san_core.training.distributed import ProcessGroup, is_main_process, process_group
 from san_core.training.embeddings import PretrainedWords
 from san_core.training.fast_paths import fast_paths_agree, use_fast_paths
 from san_core.training.fine_tuning import grown, with_past
@@ -44,7 +44,7 @@ from san_core.training.recipe import Recipe
 from san_core.training.resume import RunState, run_fingerprint
 from san_core.training.start import new_network, stored_backbone
 from san_core.training.training_set import TrainingSet
-from san_core.writing import remove_partials
+from san_core.writing import remove_partials, reserved
 
 WARM_UP = 0.1  # of a one-cycle schedule
 TIE = 2  # an earlier epoch must be more than this many validation questions ahead to be kept
@@ -219,7 +219,7 @@ class Run:
 
 
 def train(
-    data: DataSet,
+    data: DataSet | Callable[[], DataSet],
     recipe: Recipe,
     out: str | os.PathLike[str],
     progress: bool = True,
@@ -227,11 +227,18 @@ def train(
 ) -> Path:
     """Train, and write the best epoch to `out`. The same call resumes a run that was killed.
 
+    `data` may be a function that reads it, so that an `out` in use is refused before that wait.
     `watch` is called after every batch; an exception from it stops the run. This sets torch's
     seed, which belongs to the whole process.
     """
     out = Path(out)
     require_replaceable(out)
+    with reserved(out if is_main_process() else None):
+        _train(data() if callable(data) else data, recipe, out, progress, watch)
+    return out
+
+
+def _train(data: DataSet, recipe: Recipe, out: Path, progress: bool, watch: Watcher | None) -> None:
     with _computing(), process_group(best_device()) as processes:
         run = Run(data, recipe, processes, progress)
         run.say(
@@ -247,7 +254,7 @@ def train(
             run.say(f"Resuming after epoch {state.epochs_done}.")
         elif state.path.exists():
             run.say(f"{state.path.name} is from other data or settings, so this run starts anew.")
-        for path in (out, state.path, history_path(out)):
+        for path in (state.path, history_path(out)):
             remove_partials(path)
         processes.barrier()
         while state.epochs_done < run.epochs:
@@ -264,4 +271,3 @@ def train(
             state.path.unlink(missing_ok=True)
             run.say(f"Wrote epoch {state.best_epoch} to {out}.")
         processes.barrier()
-    return out

@@ -114,11 +114,29 @@ def test_kills_at_random_moments_lose_nothing(data, recipe, out, empty_cache, mo
         assert process.exitcode == -signal.SIGKILL, moment
         assert out.read_bytes() == EARLIER, moment
         left_behind |= {file.suffix for file in out.parent.iterdir()}
-    assert left_behind == {".safetensors", ".resume", ".partial"}
+    assert left_behind == {".safetensors", ".resume", ".partial", ".lock"}
 
     train(data, recipe, out, False, watch=lambda _: pytest.fail("Every epoch was done."))
     monkeypatch.setenv("SAN_CACHE", str(empty_cache.with_name("unharmed")))
     monkeypatch.setattr(victim.features, "CHUNK", 2)
+    assert_as_unbroken(data, recipe, out)
+
+
+def test_a_second_run_to_the_same_file_is_refused_and_harms_nothing(data, recipe, out):
+    refusals = []
+
+    def files():
+        return {file: file.read_bytes() for file in out.parent.glob("model.*")}
+
+    def start_another(progress):
+        before = files()
+        with pytest.raises(InputError, match=r"^Another run is writing .*model\.safetensors: "):
+            train(data, recipe.changed({"seed": 1}), out, progress=False)
+        assert files() == before
+        refusals.append(len(before))
+
+    train(data, recipe, out, False, start_another)
+    assert set(refusals) == {1, 2}, "both before and after the first .resume file"
     assert_as_unbroken(data, recipe, out)
 
 

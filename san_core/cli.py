@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from san_core.errors import InputError
+from san_core.errors import InputError, if_out_of_memory
 from san_core.plugins import Plugin, run_plugins
 from san_core.writing import require_writable, write_atomically, writing_to
 
@@ -196,6 +196,7 @@ def download(
 def main() -> None:
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
-        app(prog_name="san")
+        with if_out_of_memory("close other programs, or use smaller input"):
+            app(prog_name="san")
     except InputError as error:
         sys.exit(str(error))

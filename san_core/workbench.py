@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from san_core.checkpoint import Checkpoint, find_checkpoint, read_checkpoint
 from san_core.data.dataset import DataSet
 from san_core.data.readers import cut_of, read_cut, read_data, table_of
-from san_core.errors import InputError
+from san_core.errors import InputError, if_out_of_memory
 from san_core.evaluation import comparison, predictions, scoring
 from san_core.evaluation.report import Report
 from san_core.predictor import Model
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 File = str | os.PathLike[str]
 AnyModel = File | Model  # a shipped name, a checkpoint's path, or what `load` returned
+FEWER_ROWS = "close other programs, or use fewer rows"
 
 
 def _opened(model: AnyModel) -> tuple[str, Checkpoint]:
@@ -71,6 +72,7 @@ def curves(*models: File) -> "AttentionFigure":
     return draw_curves([(path.stem, history.read_history(path)) for path in paths])
 
 
+@if_out_of_memory(FEWER_ROWS)
 def evaluate(
     model: AnyModel,
     data: File,
@@ -95,6 +97,7 @@ def evaluate(
     )
 
 
+@if_out_of_memory(FEWER_ROWS)
 def predict(
     model: AnyModel, data: File, out: File, *, maps: File | None = None, progress: bool = True
 ) -> Path:
@@ -115,6 +118,7 @@ def predict(
     return out
 
 
+@if_out_of_memory(FEWER_ROWS)
 def compare(
     first: AnyModel,
     second: AnyModel,

@@ -20,6 +20,7 @@ from torch import Tensor
 from tqdm.auto import tqdm
 
 from san_core.data.photos import content_key, read_photo
+from san_core.errors import if_out_of_memory
 from san_core.model.device import best_device
 from san_core.resources import cache_folder
 from san_core.writing import writing_to
@@ -98,6 +99,7 @@ class Features:
         return torch.from_numpy(np.asarray(picked)).to(device).float()
 
 
+@if_out_of_memory("close other programs and resume, or use smaller photos or a lower image_size")
 def extract_features(
     backbone: Extractor,
     photos: Iterable[Path],

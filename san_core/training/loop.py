@@ -24,7 +24,7 @@ from san_core.data.dataset import DataSet
 from san_core.data.features import Features, extract_features
 from san_core.data.photos import content_key
 from san_core.data.text import Vocabulary
-from san_core.errors import InputError
+from san_core.errors import InputError, if_out_of_memory
 from san_core.evaluation.outcomes import predict
 from san_core.evaluation.probes import neighbour_questions
 from san_core.evaluation.selection import unsure_threshold, validation_score, validation_scores
@@ -82,8 +82,6 @@ def _computing() -> Iterator[None]:
     torch.set_flush_denormal(True)  # they can slow a CPU fourfold
     try:
         yield
-    except torch.OutOfMemoryError as error:
-        raise InputError("The GPU is out of memory: lower the batch_size.") from error
     finally:
         torch.set_flush_denormal(False)
 
@@ -91,6 +89,7 @@ def _computing() -> Iterator[None]:
 class Run:
     """One training run, ready to start. `train` is the usual way to use it."""
 
+    @if_out_of_memory("close other programs, use fewer rows, or lower width, hidden or layers")
     def __init__(
         self, data: DataSet, recipe: Recipe, processes: ProcessGroup, progress: bool
     ) -> None:
@@ -238,6 +237,7 @@ def train(
     return out
 
 
+@if_out_of_memory("close other programs and resume, or start anew with a lower batch_size or width")
 def _train(data: DataSet, recipe: Recipe, out: Path, progress: bool, watch: Watcher | None) -> None:
     with _computing(), process_group(best_device()) as processes:
         run = Run(data, recipe, processes, progress)

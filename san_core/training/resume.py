@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Size, Tensor, nn
@@ -53,6 +54,8 @@ class RunState:
         }
         place = json.dumps([self.epochs_done, self.best_score, self.best_epoch])
         metadata = {"run": self.fingerprint, "place": place, "history": json.dumps(self.history)}
+        # `save` makes two copies, and aborts the process if it cannot. torch raises an error.
+        torch.empty(2 * sum(tensor.nbytes for tensor in tensors.values()), dtype=torch.uint8)
         write_atomically(self.path, save(tensors, metadata))
 
     def restore(self, network: nn.Module, optimiser: Optimizer) -> bool:

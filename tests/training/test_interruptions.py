@@ -1,4 +1,4 @@
-"""Runs that are stopped, killed or short of disk lose nothing, and end as an unbroken run does."""
+"""Runs that are stopped, killed or short of room lose nothing, and end as an unbroken run does."""
 
 import errno
 import itertools
@@ -8,6 +8,7 @@ import random
 import shutil
 import signal
 
+import numpy as np
 import pytest
 import torch
 from PIL import Image
@@ -161,6 +162,23 @@ def test_a_full_disk_gets_one_sentence_and_the_run_goes_on_later(
     assert out.read_bytes() == EARLIER
     assert not list(out.parent.glob("*.partial"))
     train(data, recipe, out, progress=False)
+    assert_as_unbroken(data, recipe, out)
+
+
+@pytest.mark.parametrize(
+    "allocate", [lambda size: torch.empty(size, dtype=torch.uint8), np.empty, bytearray]
+)
+def test_memory_running_out_gets_one_sentence_and_the_run_goes_on_later(
+    data, recipe, out, allocate
+):
+    def in_the_last_epoch(progress):
+        if progress.fraction > 0.8:
+            allocate(2**59)
+
+    with pytest.raises(InputError, match=r"^The computer is out of memory: .* lower batch_size"):
+        train(data, recipe, out, False, in_the_last_epoch)
+    assert out.read_bytes() == EARLIER
+    assert first_fraction(data, recipe, out) > 2 / 3
     assert_as_unbroken(data, recipe, out)
 
 

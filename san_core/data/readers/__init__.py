@@ -9,7 +9,7 @@ from san_core.data.dataset import DataSet
 from san_core.data.readers.coco import is_coco, read_coco
 from san_core.data.readers.daquar import is_daquar, read_daquar
 from san_core.data.readers.table import read_table
-from san_core.errors import InputError
+from san_core.errors import InputError, if_out_of_memory
 
 TABLES = ("questions.csv", "metadata.csv", "metadata.jsonl")
 SPLITS = ("official", "by-id", "reduced")
@@ -23,6 +23,7 @@ def table_of(path: Path) -> Path | None:
     return None if is_daquar(path) or is_coco(path) else table
 
 
+@if_out_of_memory("close other programs, or use a part of the data")
 def read_data(
     path: str | os.PathLike[str], split: str = "official", answered: bool = True
 ) -> DataSet:

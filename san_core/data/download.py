@@ -2,12 +2,15 @@
 
 import json
 import os
+import re
 import shutil
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from email.message import Message
+from email.utils import formatdate
 from functools import partial
 from http import HTTPStatus
 from http.client import HTTPException, HTTPResponse
@@ -29,6 +32,7 @@ _COCO = "http://images.cocodataset.org"
 _COCOQA = "http://www.cs.toronto.edu/~mren/imageqa/data/cocoqa"
 _VQA = "https://s3.amazonaws.com/cvmlp/vqa/mscoco/vqa"
 _PATIENCE_SECONDS = 30
+_CANNOT_RESUME = (HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE, HTTPStatus.PRECONDITION_FAILED)
 
 
 @dataclass(frozen=True)
@@ -53,8 +57,9 @@ def download(name: str, folder: Path, mirror: str | None = None, progress: bool 
     """Fetch one of NAMES into `folder`, in the layout that the readers expect; return `folder`.
 
     A file or folder gets its real name only once it is whole, so whatever is already there is
-    kept and skipped, and the COCO sets can share one folder. A broken-off download resumes.
-    `mirror`, or the variable SAN_MIRROR, replaces the scheme and host of every address.
+    kept and skipped, and the COCO sets can share one folder. A broken-off download resumes,
+    unless the server's file has changed. `mirror`, or the variable SAN_MIRROR, replaces the scheme
+    and host of every address.
     """
     sources = _sources(name)
     mirror = mirror or os.environ.get("SAN_MIRROR")
@@ -125,14 +130,31 @@ def _obtain(source: _Source, folder: Path, mirror: str | None, progress: bool) -
         file.unlink()
 
 
+def _version(headers: Message) -> str:
+    """What tells this version of a file from others, as If-Range takes it: never a weak ETag."""
+    tag = headers.get("ETag", "")
+    return " ".join((tag if tag.startswith('"') else headers.get("Last-Modified", "")).split())
+
+
+def _rest_of(so_far: Path, version_file: Path) -> dict[str, str]:
+    """The headers that ask for the rest of a file, if it is still the one that was begun."""
+    if not (so_far.exists() and (have := so_far.stat().st_size)):
+        return {}
+    rest = {"Range": f"bytes={have}-"}
+    if version_file.exists():
+        return rest | {"If-Range": version_file.read_text("latin-1").strip()}
+    return rest | {"If-Unmodified-Since": formatdate(so_far.stat().st_mtime, usegmt=True)}
+
+
 def _fetch(address: str, file: Path, progress: bool) -> None:
     so_far = file.with_name(f"{file.name}.partial")
+    version_file = file.with_name(f"{file.name}.version.partial")
     have = so_far.stat().st_size if so_far.exists() else 0
-    response = _request(address, have)
+    response = _request(address, have, _rest_of(so_far, version_file))
     if response is not None:
         with response:
-            resumed = response.status == HTTPStatus.PARTIAL_CONTENT
-            start = have if resumed else 0  # a server may ignore Range and send everything
+            # The server sends everything if the file has changed, or if it ignores Range.
+            start = have if response.status == HTTPStatus.PARTIAL_CONTENT else 0
             total = None if response.length is None else start + response.length
             bar = tqdm(
                 desc=file.name,
@@ -143,22 +165,32 @@ def _fetch(address: str, file: Path, progress: bool) -> None:
                 leave=False,
                 disable=not progress,
             )
-            with bar, so_far.open("ab" if resumed else "wb") as out:
+            with bar, so_far.open("ab" if start else "wb") as out:
+                if not start:  # only now, so that a kill cannot give old bytes the new version
+                    version_file.unlink(missing_ok=True)
+                    if version := _version(response.headers):
+                        version_file.write_text(version, "latin-1")
                 for chunk in _chunks(response, address):
                     bar.update(out.write(chunk))
     so_far.replace(file)
+    version_file.unlink(missing_ok=True)
 
 
-def _request(address: str, have: int) -> HTTPResponse | None:
-    """Ask for all but the first `have` bytes. None means that there are no more."""
+def _request(address: str, have: int, rest: dict[str, str]) -> HTTPResponse | None:
+    """Ask for the `rest` after `have` bytes, or else for all. None means that there is no more."""
+
+    def continues(headers: Message, span: str) -> bool:
+        """Some servers follow Range and ignore If-Range, so their reply is checked too."""
+        now = _version(headers)
+        same = not now or rest.get("If-Range", now) == now
+        return same and bool(re.fullmatch(f"bytes {span}", headers.get("Content-Range", "")))
+
     try:
-        request = Request(address, headers={"Range": f"bytes={have}-"} if have else {})
-        response = urlopen(request, timeout=_PATIENCE_SECONDS)
+        response = urlopen(Request(address, headers=rest), timeout=_PATIENCE_SECONDS)
     except HTTPError as error:
         error.close()
-        if have and error.code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
-            whole = error.headers["Content-Range"] == f"bytes */{have}"
-            return None if whole else _request(address, 0)
+        if have and error.code in _CANNOT_RESUME:
+            return None if continues(error.headers, rf"\*/{have}") else _request(address, 0, {})
         raise InputError(
             f"{address} answered with HTTP error {error.code}; try later, or set SAN_MIRROR."
         ) from error
@@ -173,6 +205,10 @@ def _request(address: str, have: int) -> HTTPResponse | None:
             f"{address} sent a web page instead of the file; "
             "sign in to this network if it asks you to, then try again."
         )
+    resumed = have and response.status == HTTPStatus.PARTIAL_CONTENT
+    if resumed and not continues(response.headers, f"{have}-.*"):
+        response.close()
+        return _request(address, 0, {})
     return response
 
 

@@ -3,10 +3,12 @@
 import errno
 import io
 import json
+import os
 import socket
 import tarfile
 import threading
 import zipfile
+from email.utils import parsedate_to_datetime
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
@@ -113,12 +115,21 @@ class Handler(BaseHTTPRequestHandler):
             return self.send_error(404)
         body = server.files[self.path]
         start = int(wanted[len("bytes=") : -1]) if wanted and server.ranges else 0
+        server.if_ranges.append(condition := self.headers["If-Range"])
+        if server.conditions and condition not in (None, *server.version.values()):
+            start = 0
+        since, changed = self.headers["If-Unmodified-Since"], server.version.get("Last-Modified")
+        if since and changed and parsedate_to_datetime(changed) > parsedate_to_datetime(since):
+            return self.send_error(412)
         if start >= len(body):
             self.send_response(416)
             self.send_header("Content-Range", f"bytes */{len(body)}")
             return self.end_headers()
         self.send_response(206 if start else 200)
+        for header in server.version.items():
+            self.send_header(*header)
         if start:
+            start -= server.overlap
             self.send_header("Content-Range", f"bytes {start}-{len(body) - 1}/{len(body)}")
         self.send_header("Content-Type", server.content_type)
         body = body[start:]
@@ -140,6 +151,7 @@ def server(monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.files, server.requests, server.cut_once = official_files(), [], {}
         server.ranges, server.chunked, server.content_type = True, False, "application/octet-stream"
+        server.version, server.if_ranges, server.conditions, server.overlap = {}, [], True, 0
         server.address = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setenv("SAN_MIRROR", server.address)
         monkeypatch.setenv("no_proxy", "*")
@@ -194,6 +206,68 @@ def test_a_cut_download_resumes(server, tmp_path, ranges, chunked):
     download("daquar", tmp_path)
     assert server.requests[1] == (TAR, f"bytes={len(kept)}-")
     assert files_in(tmp_path) == DAQUAR_LAYOUT
+
+
+TEXT, NEW_TEXT = DAQUAR + TEXTS[-1], content("a later version of this file, which is longer")
+MONDAY, FRIDAY = "Mon, 06 Jan 2020 09:00:00 GMT", "Fri, 10 Jan 2020 09:00:00 GMT"
+VERSIONS = [  # the server's headers before and after a change, and what If-Range must say
+    ({"ETag": '"1"', "Last-Modified": MONDAY}, {"ETag": '"2"', "Last-Modified": MONDAY}, '"1"'),
+    ({"Last-Modified": MONDAY}, {"Last-Modified": FRIDAY}, MONDAY),
+    (
+        {"ETag": 'W/"1"', "Last-Modified": MONDAY},
+        {"ETag": 'W/"2"', "Last-Modified": FRIDAY},
+        MONDAY,
+    ),
+]
+
+
+def cut_short(server, folder, version):
+    server.version, server.cut_once = version, {TEXT: 700}
+    with pytest.raises(InputError, match="was cut"):
+        download("daquar", folder)
+    server.requests, server.if_ranges = [], []
+
+
+@pytest.mark.parametrize(("version", "_", "sent"), VERSIONS)
+def test_a_resumed_download_says_which_version_it_has(server, tmp_path, version, _, sent):
+    cut_short(server, tmp_path, version)
+    assert files_in(download("daquar", tmp_path)) == DAQUAR_LAYOUT
+    assert (server.requests, server.if_ranges) == ([(TEXT, "bytes=700-")], [sent])
+
+
+@pytest.mark.parametrize("conditions", [True, False], ids=["If-Range followed", "ignored"])
+@pytest.mark.parametrize(("version", "later", "_"), VERSIONS)
+def test_a_file_that_has_changed_starts_again(server, tmp_path, version, later, _, conditions):
+    cut_short(server, tmp_path, version)
+    server.files[TEXT], server.conditions = NEW_TEXT, conditions
+    server.version = later
+    assert files_in(download("daquar", tmp_path)) == DAQUAR_LAYOUT | {TEXTS[-1]: NEW_TEXT}
+
+
+def test_and_then_resumes_as_the_new_version(server, tmp_path):
+    cut_short(server, tmp_path, {"ETag": '"1"'})
+    server.files[TEXT] = NEW_TEXT
+    cut_short(server, tmp_path, {"ETag": '"2"'})
+    assert files_in(download("daquar", tmp_path)) == DAQUAR_LAYOUT | {TEXTS[-1]: NEW_TEXT}
+    assert (server.requests, server.if_ranges) == ([(TEXT, "bytes=700-")], ['"2"'])
+
+
+@pytest.mark.parametrize(
+    ("changed", "text"), [(MONDAY, content(TEXTS[-1])), (FRIDAY, NEW_TEXT)], ids=["same", "changed"]
+)
+def test_a_partial_file_of_unknown_version_goes_by_its_date(server, tmp_path, changed, text):
+    cut_short(server, tmp_path, {})
+    wednesday = parsedate_to_datetime("Wed, 08 Jan 2020 09:00:00 GMT").timestamp()
+    os.utime(tmp_path / f"{TEXTS[-1]}.partial", (wednesday, wednesday))
+    server.files[TEXT], server.version = text, {"Last-Modified": changed}
+    assert files_in(download("daquar", tmp_path)) == DAQUAR_LAYOUT | {TEXTS[-1]: text}
+    assert server.requests == [(TEXT, "bytes=700-")] + [(TEXT, None)] * (changed == FRIDAY)
+
+
+def test_a_reply_that_starts_at_another_byte_is_not_appended(server, tmp_path):
+    cut_short(server, tmp_path, {})
+    server.overlap = 100
+    assert files_in(download("daquar", tmp_path)) == DAQUAR_LAYOUT
 
 
 @pytest.mark.parametrize(("extra", "requests"), [(b"", 1), (b"longer than the real file", 2)])

@@ -52,7 +52,7 @@ def read_things(path: Path) -> dict[str, FoundThings]:
             )
             for photo, things in json.loads(path.read_bytes())["photos"].items()
         }
-    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(
             f"{path} is damaged: remove it, or write it again with `san label --things`."
         ) from error

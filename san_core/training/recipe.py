@@ -2,6 +2,8 @@
 
 import difflib
 import os
+import re
+import reprlib
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
@@ -22,6 +24,8 @@ CHOICES = {
     "schedule": ("one-cycle", "constant"),
 }
 LARGEST = 10**18
+DEEPEST = 100  # bases below a recipe, and parts of one of its keys
+_DEEP_KEY = re.compile(rf"""^[\[ \t]*([\w"'-]+ *\. *){{{DEEPEST}}}""", re.MULTILINE)
 MOST = {"spread": 1, "copies": 100, "collages": 10**6}
 MOST |= {"chain_questions": 1000, "everyday_questions": 1000}
 BELOW_ONE = ("forcing", "chain_forcing", "validation", "momentum", "label_smoothing")
@@ -132,7 +136,7 @@ SETTINGS: dict[str, type] = {setting.name: type(setting.default) for setting in 
 def _check(name: str, value: Any, kind: type) -> None:
     if type(value) is not kind and (type(value), kind) != (int, float):
         wanted = {str: "text", bool: "true or false", int: "a whole number", float: "a number"}
-        raise InputError(f"{name} must be {wanted[kind]}, not {value!r}.")
+        raise InputError(f"{name} must be {wanted[kind]}, not {reprlib.repr(value)}.")
     if name in CHOICES and value not in CHOICES[name]:
         raise InputError(f"{name} must be one of {', '.join(CHOICES[name])}, not {value!r}.")
     if kind in (int, float):
@@ -149,12 +153,19 @@ def shipped_recipes() -> list[str]:
     return sorted(file.stem for file in shipped("checkpoints").glob("*.toml"))
 
 
+def _parsed(path: Path) -> dict[str, Any]:
+    text = path.read_text("utf-8-sig")
+    if _DEEP_KEY.search(text):  # tomllib's memory grows with the square of a key's parts
+        raise RecursionError
+    return tomllib.loads(text)
+
+
 def _settings(source: str, folder: Path, seen: tuple[Path, ...] = ()) -> dict[str, Any]:
     """A recipe's settings, over those of the recipe that it names as its `base`."""
     named = source in shipped_recipes()
     path = shipped("checkpoints") / f"{source}.toml" if named else folder / source
     try:
-        settings = tomllib.loads(path.read_text("utf-8-sig"))
+        settings = _parsed(path)
     except OSError as error:
         raise InputError(
             f"There is no recipe {source}: give a TOML file or one of "
@@ -162,9 +173,15 @@ def _settings(source: str, folder: Path, seen: tuple[Path, ...] = ()) -> dict[st
         ) from error
     except ValueError as error:
         raise InputError(f"{path.name} is not valid TOML in UTF-8: {error}.") from error
+    except RecursionError:
+        raise InputError(
+            f"{path.name} is nested too deeply: write one KEY = VALUE on each line."
+        ) from None
     if path.resolve() in seen:
         raise InputError(f"{path.name} is its own base: remove `base` from it.")
-    base = str(settings.pop("base", ""))
+    if len(seen) > DEEPEST:
+        raise InputError(f"{seen[0].name} has over {DEEPEST} bases: merge them into one recipe.")
+    _check("base", base := settings.pop("base", ""), str)
     return (_settings(base, path.parent, (*seen, path.resolve())) if base else {}) | settings
 
 

@@ -267,6 +267,27 @@ def test_a_missing_or_damaged_file_is_named(fetched, name, file, content, messag
         read_data(folder)
 
 
+@pytest.mark.parametrize(
+    "file",
+    ["vqa/v2_mscoco_val2014_annotations.json", "annotations/captions_val2014.json", "things.json"],
+)
+def test_deeply_nested_json_is_a_damaged_file(fetched, file):
+    folder = fetched("vqa")
+    (folder / file).write_text("[" * 100_000 + "]" * 100_000)
+    with pytest.raises(InputError, match=f"{file.rpartition('/')[2]} is damaged"):
+        read_data(folder)
+
+
+@pytest.mark.parametrize(("kind", "key"), [("questions", "question"), ("annotations", "image_id")])
+def test_so_is_one_with_a_list_in_place_of_a_value(fetched, kind, key):
+    folder = fetched("vqa")
+    [file] = folder.glob(f"vqa/*val2014_{kind}.json")
+    [record] = json.loads(file.read_bytes())[kind]
+    file.write_text(json.dumps({kind: [record | {key: [[record[key]]]}]}))
+    with pytest.raises(InputError, match=f"{kind}.json is damaged"):
+        read_data(folder)
+
+
 def test_questions_may_lie_beside_the_photos(fetched):
     folder = fetched("vqa", "cocoqa")
     expected = rows(read_data(folder))

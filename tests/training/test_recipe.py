@@ -85,6 +85,39 @@ def test_a_wrong_file_is_refused(written, text, message):
         load_recipe(written(text))
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("layers = " + "[" * 5000 + "]" * 5000, "nested too deeply"),
+        ("layers = " + "{a = " * 5000 + "1" + "}" * 5000, "nested too deeply"),
+        ("layers" + ".a" * 5000 + " = 1", "nested too deeply"),
+        ("[base" + ".a" * 5000 + "]", "nested too deeply"),
+        ("layers = " + "[" * 200 + "]" * 200, "layers must be a whole number"),
+        ("base = " + "[" * 200 + "]" * 200, "base must be text"),
+    ],
+    ids=["lists", "tables", "key", "heading", "fewer lists", "base"],
+)
+def test_a_deeply_nested_file_gets_a_short_sentence(written, text, message):
+    with pytest.raises(InputError, match=message) as refusal:
+        load_recipe(written(text))
+    assert len(str(refusal.value)) < 100
+
+
+def test_a_value_or_a_comment_may_have_any_number_of_dots(written):
+    dots = "a." * 200
+    recipe = load_recipe(written(f'# {dots}\nword_vectors = "{dots}txt"  # {dots}'))
+    assert recipe.word_vectors == f"{dots}txt"
+
+
+@pytest.mark.parametrize(
+    ("files", "message"), [(3, r"^0\.toml is its own base"), (1500, r"^0\.toml has over 100 bases")]
+)
+def test_a_circle_of_bases_is_refused_however_long(written, files, message):
+    paths = [written(f'base = "{(at + 1) % files}.toml"', f"{at}.toml") for at in range(files)]
+    with pytest.raises(InputError, match=message):
+        load_recipe(paths[0])
+
+
 def test_the_manual_gives_every_setting_with_its_default():
     manual = (Path(__file__).parents[2] / "docs/training.md").read_text("utf-8")
     section = manual.partition("\n## Settings")[2].partition("\n## ")[0]

@@ -65,12 +65,12 @@ def _json(path: Path) -> Any:
 
 def _vqa(file: Path) -> Iterator[Pair]:
     with reading(file, "VQA"):
-        texts = {q["question_id"]: q["question"] for q in _json(file)["questions"]}
+        texts = {q["question_id"]: sys.intern(q["question"]) for q in _json(file)["questions"]}
     name = file.name.replace("OpenEnded_", "").replace("questions", "annotations")
     with reading(file.with_name(name), "VQA"):
         for record in _json(file.with_name(name))["annotations"]:
             yield Pair(
-                record["image_id"],
+                int(record["image_id"]),
                 texts[record["question_id"]],
                 normalise_answer(record["multiple_choice_answer"]),
                 "VQA",

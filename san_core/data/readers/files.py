@@ -15,7 +15,7 @@ def reading(path: Path, layout: str) -> Iterator[None]:
         raise
     except OSError as error:
         raise InputError(f"Cannot read {error.filename or path}: {error.strerror}.") from error
-    except (ValueError, KeyError, TypeError, IndexError, AttributeError) as error:
+    except (ValueError, KeyError, TypeError, IndexError, AttributeError, RecursionError) as error:
         raise InputError(
             f"{path} is damaged or not in the layout of {layout}: download it again."
         ) from error

@@ -3,12 +3,14 @@
 Each backbone has a folder with two append-only files: `features`, rows of half-precision numbers,
 and `keys`, the hash of the photo behind each row. A key is written only after its row is on disk,
 so a killed run loses one chunk at most. A changed photo has a new key, a changed backbone a new
-folder. Several processes may fill one cache at once.
+folder. Several processes may fill one cache at once. Nothing is written unless a photo is missing,
+so a complete cache may be read-only.
 """
 
 import hashlib
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
@@ -20,7 +22,7 @@ from torch import Tensor
 from tqdm.auto import tqdm
 
 from san_core.data.photos import content_key, read_photo
-from san_core.errors import if_out_of_memory
+from san_core.errors import InputError, if_out_of_memory
 from san_core.model.device import best_device
 from san_core.resources import cache_folder
 from san_core.writing import writing_to
@@ -49,17 +51,33 @@ class FeatureCache:
         self.shape = backbone.output_shape
         self.row_bytes = 2 * self.shape[0] * self.shape[1]
         self.keys_file, self.features_file = self.folder / "keys", self.folder / "features"
-        with writing_to(self.folder):
+
+    @contextmanager
+    def _refusing(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise InputError(
+                f"The feature cache {self.folder} {what} ({error.strerror or error}): set "
+                "SAN_CACHE to a folder that you can write to."
+            ) from error
+
+    def prepare_for(self, photos: int) -> None:
+        """Before the slow work, and before `append`: the files exist and can be written."""
+        with self._refusing(f"lacks {photos:,} of the photos and cannot be written"):
             self.folder.mkdir(parents=True, exist_ok=True)
-            self.keys_file.touch()
-            self.features_file.touch()
+            for file in (self.features_file, self.keys_file):
+                file.open("ab").close()
 
     def _count(self) -> int:
         keys = self.keys_file.stat().st_size // KEY_BYTES
         return min(keys, self.features_file.stat().st_size // self.row_bytes)
 
     def rows(self) -> dict[bytes, int]:
-        count, keys = self._count(), self.keys_file.read_bytes()
+        with self._refusing("cannot be read"):
+            if not (self.keys_file.exists() and self.features_file.exists()):
+                return {}
+            count, keys = self._count(), self.keys_file.read_bytes()
         return {keys[row * KEY_BYTES : (row + 1) * KEY_BYTES]: row for row in range(count)}
 
     def append(self, keys: Sequence[bytes], features: np.ndarray) -> None:
@@ -75,7 +93,10 @@ class FeatureCache:
                 file.write(b"".join(keys))
 
     def mapped(self) -> np.ndarray:
-        return np.memmap(self.features_file, np.float16, "r", shape=(self._count(), *self.shape))
+        with self._refusing("cannot be read"):
+            file = self.features_file.open("rb")
+        with file:
+            return np.memmap(file, np.float16, "r", shape=(self._count(), *self.shape))
 
 
 class Features:
@@ -120,6 +141,7 @@ def extract_features(
     mine = list({key: photo for photo, key in keys.items()}.items())[shard]
     missing = [(key, photo) for key, photo in mine if key not in known]
     if missing:
+        cache.prepare_for(len(missing))
         device = best_device()
         worker, batch = backbone.on(device), 4 if device.type == "cpu" else CHUNK
         with tqdm(desc=title, total=len(missing), unit="photo", disable=not progress) as bar:

@@ -1,17 +1,30 @@
 """The question-only baseline: what can be answered without the photo."""
 
 import sys
-from contextlib import ExitStack
+from contextlib import AbstractContextManager
+from pathlib import Path
 
 from filelock import FileLock
 
 from san_core.checkpoint import SUFFIX, Checkpoint, read_checkpoint
 from san_core.data.dataset import DataSet
+from san_core.errors import InputError
 from san_core.resources import cache_folder
 from san_core.training.loop import train
 from san_core.training.recipe import Recipe
 from san_core.training.resume import run_fingerprint
-from san_core.writing import writing_to
+
+
+def _turn_to_write(path: Path) -> AbstractContextManager[object]:
+    """Waits for another run that is training the same baseline, which both can then use."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return FileLock(path.with_suffix(".lock")).acquire()
+    except OSError as error:
+        raise InputError(
+            f"{path.parent} lacks this data's baseline and cannot be written ({error.strerror}): "
+            "add --no-baseline, or set SAN_CACHE to a folder that you can write to."
+        ) from error
 
 
 def question_only(data: DataSet, validation: float, progress: bool = True) -> Checkpoint | None:
@@ -21,12 +34,11 @@ def question_only(data: DataSet, validation: float, progress: bool = True) -> Ch
     recipe = Recipe(attention="none", validation=validation, epochs=6, batch_size=256)
     path = cache_folder() / "baselines" / f"{run_fingerprint(data, recipe)}{SUFFIX}"
     if not path.is_file():
-        if progress:
-            print("First the question-only baseline, which is trained once.", file=sys.stderr)
-        with ExitStack() as turn:
-            with writing_to(path):  # another run may need the same one: wait, and share it
-                path.parent.mkdir(parents=True, exist_ok=True)
-                turn.enter_context(FileLock(path.with_suffix(".lock")))
+        with _turn_to_write(path):
             if not path.is_file():
+                if progress:
+                    print(
+                        "First the question-only baseline, which is trained once.", file=sys.stderr
+                    )
                 train(data, recipe, path, progress)
     return read_checkpoint(path)

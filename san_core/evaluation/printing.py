@@ -106,7 +106,7 @@ def report_text(report: Report) -> str:
     lines += _table("Accuracy", accuracy, "question_only")
     lines += _table("Accuracy by type", report["by_type"], "question_only")
     lines += _table("Accuracy by confidence", report["by_confidence"])
-    other = {"VQA accuracy": report.get("vqa_accuracy")}
+    other = {"VQA-style accuracy": report.get("vqa_accuracy")}
     other |= {f"WUPS@{threshold}": rate for threshold, rate in report.get("wups", {}).items()}
     lines += _table("Other measures", {name: rate for name, rate in other.items() if rate})
     by_hops = {f", {hops} hops": rows for hops, rows in report.get("pointing_by_hops", {}).items()}

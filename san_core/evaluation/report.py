@@ -18,6 +18,7 @@ Report = dict[str, Any]
 
 
 def vqa_accuracy(outcome: Outcome) -> float:
+    """VQA's credit, but on answers as `normalise_answer` spells them: not the official score."""
     return VQA_CREDIT[min(outcome.example.answers.count(outcome.answer), 4)]
 
 

@@ -21,10 +21,10 @@ def percents(rates, *within):
 
 
 @pytest.mark.parametrize("agreeing", range(11))
-def test_vqa_accuracy_is_the_official_mean_over_leaving_one_person_out(outcome, agreeing):
+def test_vqa_accuracy_is_the_mean_over_leaving_one_person_out(outcome, agreeing):
     people = ("cat",) * agreeing + ("dog",) * (10 - agreeing)
-    official = fmean(min(1, (people[:n] + people[n + 1 :]).count("cat") / 3) for n in range(10))
-    assert vqa_accuracy(outcome("cat", answers=people)) == pytest.approx(official)
+    expected = fmean(min(1, (people[:n] + people[n + 1 :]).count("cat") / 3) for n in range(10))
+    assert vqa_accuracy(outcome("cat", answers=people)) == pytest.approx(expected)
 
 
 def test_vqa_accuracy_counts_only_questions_with_ten_answers(model, outcome):

@@ -31,7 +31,7 @@ def blip() -> Asker:
     return ask
 
 
-def main(model: str = "photos", photos: int = 6) -> None:
+def main(model: str = "photos", photos: int = 20) -> None:
     """Time both models on one thread, from a JPEG's path to the answer, and print the medians."""
     torch.set_num_threads(1)
     san = san_core.load(model)

@@ -2,14 +2,16 @@
 
 import time
 from collections.abc import Callable
+from copy import deepcopy
 from pathlib import Path
 from statistics import fmean, median
 from tempfile import TemporaryDirectory
+from typing import cast
 
 import onnxruntime
 import torch
 from onnxruntime.quantization import quantize_dynamic
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from benchmarks.harness import Daquar, run
@@ -17,10 +19,11 @@ from san_core.checkpoint import read_checkpoint
 from san_core.data.batching import by_photo, tokens_of
 from san_core.data.photos import read_photo
 from san_core.data.readers import read_data
+from san_core.model.dino import Dino
 from san_core.predictor import backbone_of
 
 Runner = Callable[[Tensor], Tensor]
-SHIPPED = "PyTorch, fused attention (shipped)"
+SHIPPED = "PyTorch, packed weights (shipped)"
 
 
 def onnx_runner(graph: Path) -> Runner:
@@ -30,17 +33,20 @@ def onnx_runner(graph: Path) -> Runner:
     return lambda pixels: torch.from_numpy(session.run(None, {"pixels": pixels.numpy()})[0])
 
 
-def runners(module: nn.Module, pixels: Tensor) -> dict[str, Runner]:
+def runners(module: Dino, pixels: Tensor) -> dict[str, Runner]:
     def unfused(pixels: Tensor) -> Tensor:
         with sdpa_kernel(SDPBackend.MATH):
             return module(pixels)
 
+    packed = deepcopy(module)
+    packed.pack()
     with TemporaryDirectory() as folder:
         graph, small = Path(folder) / "float.onnx", Path(folder) / "int8.onnx"
         torch.onnx.export(module, (pixels,), graph, input_names=["pixels"], dynamo=False)
         quantize_dynamic(graph, small, per_channel=True, reduce_range=True)
         return {
-            SHIPPED: module,
+            SHIPPED: packed,
+            "PyTorch, plain weights": module,
             "PyTorch, plain attention": unfused,
             "PyTorch, traced and frozen": torch.jit.freeze(torch.jit.trace(module, pixels)),
             "ONNX Runtime": onnx_runner(graph),
@@ -56,7 +62,7 @@ def main(data: Daquar, model: str = "daquar", photos: int = 40) -> None:
     backbone, network = backbone_of(checkpoint), checkpoint.network
     groups = sorted(by_photo(read_data(data).part("train")).values(), key=len)[-photos:]
     inputs = [backbone.pixels([read_photo(group[0].photo)]).contiguous() for group in groups]
-    ways = runners(backbone.module, inputs[0])
+    ways = runners(cast(Dino, backbone.module), inputs[0])
     times: dict[str, list[float]] = {name: [] for name in ways}
     answers: dict[str, list[int]] = {name: [] for name in ways}
     for group, pixels in zip(groups, inputs, strict=True):

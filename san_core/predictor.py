@@ -16,6 +16,7 @@ from san_core.errors import InputError
 from san_core.experiment import Boxes, Experiment
 from san_core.lru_cache import LruCache
 from san_core.model.backbones import Backbone
+from san_core.model.dino import Dino
 from san_core.model.network import Regions, Trace
 from san_core.model.steering import Steering
 from san_core.result import Ranking, Result
@@ -44,6 +45,8 @@ class Model:
         self.network, self.answers = checkpoint.network, checkpoint.answers
         self.architecture = checkpoint.architecture  # the sizes and the variant
         self.backbone = backbone_of(checkpoint)
+        if isinstance(self.backbone.module, Dino):
+            self.backbone.module.pack()
         self._regions: LruCache[Regions] = LruCache(40)
 
     def __repr__(self) -> str:

@@ -10,6 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from san_core.model.packed import PackableLinear
+
 PATCH = 14
 HEAD_WIDTH = 64
 EPSILON = 1e-6
@@ -18,7 +20,7 @@ Weights = Mapping[str, Tensor]
 
 
 def _linear(weight: Tensor, bias: Tensor) -> nn.Linear:
-    layer = nn.Linear(weight.shape[1], weight.shape[0], device="meta")
+    layer = PackableLinear(weight.shape[1], weight.shape[0], device="meta")
     layer.weight, layer.bias = nn.Parameter(weight), nn.Parameter(bias)
     return layer
 
@@ -55,8 +57,8 @@ class Block(nn.Module):
         qkv = self.qkv(self.norm1(x)).view(photos, tokens, 3, -1, HEAD_WIDTH)
         q, k, v = qkv.permute(2, 0, 3, 1, 4)
         seen = F.scaled_dot_product_attention(q, k, v).transpose(1, 2)
-        x = x + self.out(seen.reshape(photos, tokens, width))
-        return x + self.down(F.gelu(self.up(self.norm2(x))))
+        x = self.out(seen.reshape(photos, tokens, width)).add_(x)
+        return self.down(F.gelu(self.up(self.norm2(x)))).add_(x)
 
 
 class Dino(nn.Module):
@@ -75,6 +77,12 @@ class Dino(nn.Module):
         self.summary = nn.Parameter(weights["embeddings.cls_token"] + table[0])
         self.blocks = nn.ModuleList(Block(weights, f"encoder.layer.{n}") for n in range(max(taps)))
         self.norm = _norm(weights, "layernorm")
+
+    def pack(self) -> None:
+        """Be quicker for one photo at a time, at the price of the weights' memory again."""
+        for layer in self.blocks.modules():
+            if isinstance(layer, PackableLinear):
+                layer.pack(self.side**2 + 1)
 
     def forward(self, pixels: Tensor) -> Tensor:
         patches = pixels.unflatten(2, (-1, PATCH)).unflatten(4, (-1, PATCH))

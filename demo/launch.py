@@ -1,7 +1,10 @@
 """Starts the page: `san-app`, or `python app.py`."""
 
+import gc
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING, Annotated, Any
@@ -41,10 +44,20 @@ def launch(site: "Site", **settings: Any) -> "gr.Blocks":
         ssr_mode=False,
         run_history=False,
         enable_monitoring=False,
-        _frontend=False,  # skips a probe of the page that gives up after 3 s on a busy machine
         **settings,
     )
     return page
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Imports make a million objects that stay, and the collector would search them repeatedly."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def serve(
@@ -60,11 +73,12 @@ def serve(
     plugin: Plugin = None,
 ) -> None:
     """Serve SAN Explorer on 127.0.0.1. GRADIO_SERVER_PORT and GRADIO_SERVER_NAME move it."""
-    from demo.sign_in import class_password
-    from demo.site import Site
-
     if password == "":  # such as a shell variable that was never set
         raise InputError("The password is empty: give one, or leave out --password.")
+    with _without_collecting():
+        import demo.layout  # noqa: F401
+        from demo.sign_in import class_password
+        from demo.site import Site
     run_plugins(plugin)
     launch(Site(model, data), **(class_password(password) if password else {}))
 

@@ -110,6 +110,13 @@ def _embedding_script(request: Request) -> FileResponse:
     return FileResponse(f"{STATIC_TEMPLATE_LIB}/frontend/gradio.js", media_type="text/javascript")
 
 
+async def _is_up(request: Request) -> Response:
+    """`launch` asks for HEAD / and gives up after 3 s, which a busy machine needs for the page."""
+    response = Response(media_type="text/html")
+    del response.headers["content-length"]
+    return response
+
+
 def page_routes(site: Site) -> list[BaseRoute]:
     app = FastAPI(openapi_url=None, dependencies=[Depends(_limit_concurrency)])
     app.state.site, app.state.waiting = site, 0
@@ -119,6 +126,7 @@ def page_routes(site: Site) -> list[BaseRoute]:
     for name in SCRIPTED:
         app.include_router(import_module(f"demo.tabs.{name}").router, prefix=f"/{name}")
     return [
+        Route("/", _is_up, methods=["HEAD"]),
         Route("/gradio.js", _embedding_script),
         Mount("/page/static/viewer", StaticFiles(directory=VIEWER)),
         Mount("/page/static", StaticFiles(directory=STATIC)),

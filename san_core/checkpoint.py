@@ -16,6 +16,7 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import save
 from torch import Tensor
+from torch.overrides import TorchFunctionMode
 
 from san_core.data.text import Vocabulary
 from san_core.errors import InputError
@@ -124,6 +125,13 @@ def _was_forced(described: Mapping[str, Any]) -> bool:
     return bool(can_force and described["recipe"].get("forcing"))
 
 
+class _WithoutRandomWeights(TorchFunctionMode):
+    """On the meta device, `normal_` has nothing to fill, yet imports torch's whole compiler."""
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        return kwargs["tensor"] if func is torch.nn.init.normal_ else func(*args, **kwargs or {})
+
+
 def _read(file: Any, file_name: str) -> Checkpoint:
     metadata = file.metadata() or {}
     if "san_format" not in metadata:
@@ -142,7 +150,7 @@ def _read(file: Any, file_name: str) -> Checkpoint:
     answers = tuple(described["answers"])
 
     # The sizes that the file claims must be those that it holds, before any of them is allocated.
-    with torch.device("meta"):
+    with torch.device("meta"), _WithoutRandomWeights():
         network = build_network(architecture)
         stored = SceneBackbone().state_dict() if backbone.stored else {}
     expected = network.state_dict() | {BACKBONE + name: weight for name, weight in stored.items()}

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 import pickle
 import shutil
 from dataclasses import replace
@@ -136,3 +138,9 @@ def test_a_file_that_does_not_say_practised_forcing_only_if_it_could():
     alone, stack = map(read_checkpoint, ("scenes-one-layer", "scenes"))
     assert alone.recipe["forcing"] == stack.recipe["forcing"] > 0
     assert stack.practised_forcing and not alone.practised_forcing
+
+
+def test_reading_one_does_not_import_torchs_compiler():
+    code = "import sys, san_core; san_core.load('scenes'); print('torch._dynamo' in sys.modules)"
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert run.stdout == "False\n"

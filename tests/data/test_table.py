@@ -1,5 +1,8 @@
 """The user's CSV, as Excel, Sheets and people write it."""
 
+import json
+import tracemalloc
+
 import pytest
 from PIL import ExifTags, Image
 
@@ -143,6 +146,22 @@ def test_a_vast_file_is_refused(tmp_path):
         file.truncate(rows.MAX_BYTES + 1)
     with pytest.raises(InputError, match="over the limit of 500 MB"):
         read_data(tmp_path / "vast.csv")
+
+
+@pytest.mark.parametrize("name", ["long.csv", "long.jsonl"])
+def test_rows_are_not_all_held_at_once(read, tmp_path, name):
+    read(PLAIN)  # loads the tokenizer
+    row = {"image": "pics/a.png", "question": "what is it?", "answer": "cat"}
+    row |= {f"note_{at}": "an ignored cell" for at in range(40)}
+    as_csv = [",".join(row), *[",".join(row.values())] * 2000]
+    table = tmp_path / name
+    table.write_text("\n".join(as_csv if name == "long.csv" else [json.dumps(row)] * 2000))
+    tracemalloc.start()
+    try:
+        assert len(read_data(table).examples) == 2000
+        assert tracemalloc.get_traced_memory()[1] < 2 * table.stat().st_size
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_folder_stands_for_its_questions_csv(scene_table):

@@ -2,10 +2,11 @@
 
 import math
 import re
+import sys
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from tqdm import tqdm
@@ -14,7 +15,7 @@ from san_core.data.dataset import DataSet
 from san_core.data.example import Box, Example, Steps
 from san_core.data.found_things import MARK
 from san_core.data.photos import photo_size
-from san_core.data.readers.rows import HOLDS_A_PHOTO, PHOTO_ENDINGS, header_and_rows
+from san_core.data.readers.rows import HOLDS_A_PHOTO, PHOTO_ENDINGS, open_table
 from san_core.data.text import normalise_answer, question_words, typed_answer
 from san_core.errors import InputError
 
@@ -53,6 +54,10 @@ def _box(text: str, size: Size) -> Box:
     return box
 
 
+def _boxes(cell: str, size: Size) -> tuple[Box, ...]:
+    return tuple(_box(text, size) for text in cell.split("|") if text)
+
+
 def _answers(cell: str) -> list[str]:
     """One answer, or several people's, as Python, NumPy or VQA write a list of them."""
     given = [cell]
@@ -78,12 +83,12 @@ def _steps(cells: Mapping[str, str], boxes: Callable[[str], tuple[Box, ...]]) ->
 
 
 class _RowReader:
-    """Turns rows into examples, opening each photo and parsing each cell of boxes only once."""
+    """Turns rows into examples, opening each photo once. Nearby rows share their equal boxes."""
 
     def __init__(self, path: Path, header: list[str], answered: bool) -> None:
         self.path, self.header, self.answered = path, header, answered
         self.photo = cache(self._photo)
-        self.boxes = cache(lambda text, size: tuple(_box(b, size) for b in text.split("|") if b))
+        self.boxes = lru_cache(maxsize=10_000)(_boxes)
 
     @cached_property
     def _nearby(self) -> dict[str, list[Path]]:
@@ -135,7 +140,7 @@ class _RowReader:
             Counter(answers or [""]).most_common(1)[0][0],
             SPLITS[split],
             self.path.name,
-            cells.get("type", ""),
+            sys.intern(cells.get("type", "")),
             _steps(cells, lambda text: self.boxes(text, size)),
             tuple(answers) if len(answers) > 1 else (),
             hops=int(re.split("[.,]", hops)[0]),
@@ -147,7 +152,7 @@ class _RowReader:
 
 def read_table(path: Path, answered: bool = True) -> DataSet:
     """Every row is checked, and all that are wrong are reported together."""
-    header, rows = header_and_rows(path)
+    header, rows, lines = open_table(path)
     if answered and "answer" not in header:
         raise InputError(f"{path.name} needs a header row with a column named answer.")
     if near := [n for n in header if LIKE_BOXES.fullmatch(n) and not BOXES.fullmatch(n)]:
@@ -156,7 +161,7 @@ def read_table(path: Path, answered: bool = True) -> DataSet:
             "so on, or give it another name to have it ignored."
         )
     read, examples, problems = _RowReader(path, header, answered), [], []
-    for number, row in tqdm(rows, "Checking rows", leave=False, delay=2, disable=None):
+    for number, row in tqdm(rows, "Checking rows", lines, leave=False, delay=2, disable=None):
         try:
             examples.append(read(row))
         except (InputError, OSError) as error:

@@ -1,8 +1,8 @@
 import json
-import subprocess
-import sys
 import pickle
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np

@@ -88,7 +88,7 @@ def read_charts(folder: Path) -> list[Chart]:
         _chart(
             "photos",
             photos,
-            accuracy | {"VQA, official accuracy": ("vqa_accuracy",)},
+            accuracy | {"VQA-style accuracy": ("vqa_accuracy",)},
             folded={"By type of question": _by_type(photos)},
         ),
         _chart(

@@ -1,8 +1,8 @@
 """A frozen linear layer that is quicker for one fixed number of rows, and computes the same.
 
 A matrix product first rearranges the weights to suit the processor. For the few rows of one photo,
-that is up to a fifth of the work, and MKL can do it once. torch offers this only through two operators
-that it does not document: tests/model/test_packed.py holds them to the plain product.
+that is up to a fifth of the work, and MKL can do it once. torch offers this only through two
+operators that it does not document: tests/model/test_packed.py holds them to the plain product.
 """
 
 from typing import Any

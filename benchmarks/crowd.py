@@ -8,26 +8,26 @@ server's memory was still growing.
 import random
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
-import httpx
 import numpy as np
 import psutil
 import torch
-from gradio_client import Client, handle_file
 from tqdm import tqdm
 from typer import Option
 
 import san_core
 from benchmarks.harness import run
 from benchmarks.serving import serving
+from benchmarks.visitors import Json, Visitor
 from san_core.data.photos import read_photo
 from san_core.resources import shipped
 from san_core.scenes import draw, random_scene
@@ -36,10 +36,6 @@ QUESTIONS = ("What colour is the {}?", "What is left of the {}?")
 THINGS = ("circle", "square", "triangle", "star", "cross")
 ROUNDING = 1e-4
 MOST_GROWTH = 0.05  # of memory, from the third quarter of the replies to the last
-PATIENCE = 600
-
-Json = dict[str, Any]
-Asker = Callable[[str], Json]
 
 
 class Reply(NamedTuple):
@@ -66,22 +62,15 @@ class Crowd:
     app: psutil.Process
     address: str
     model: str
+    bar: tqdm
     replies: list[Reply] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
 
-    def browser(self) -> httpx.Client:
-        return httpx.Client(base_url=f"{self.address}/page", timeout=PATIENCE, trust_env=False)
-
-    def program(self) -> Client:
-        patient = {"timeout": PATIENCE}
-        return Client(self.address, verbose=False, analytics_enabled=False, httpx_kwargs=patient)
-
     def visit(self, photos: Sequence[Path], by_api: bool) -> None:
-        with self.browser() as browser:
-            api = self.program() if by_api else None
+        with closing(Visitor(self.address, self.model, by_api)) as visitor:
             for photo in photos:
                 try:
-                    ask = self._through_api(api, photo) if api else self._on_page(browser, photo)
+                    ask = visitor.show(photo)
                     for question in QUESTIONS:
                         question = question.format(THINGS[int(photo.stem) % len(THINGS)])
                         said = ask(question)
@@ -90,36 +79,22 @@ class Crowd:
                         )
                 except Exception as error:  # whatever a visitor would have met
                     self.errors.append(f"{photo.name}: {error!r}")
-            if api:
-                api.close()
-
-    def _through_api(self, api: Client, photo: Path) -> Asker:
-        return lambda text: api.predict(handle_file(photo), text, self.model, api_name="/ask")
-
-    def _on_page(self, browser: httpx.Client, photo: Path) -> Asker:
-        sent = post(browser, "upload", params={"name": photo.name}, content=photo.read_bytes())
-        case = {"photo": sent["ref"], "model": self.model}
-        return lambda text: post(browser, "answer", json=case | {"question": text})
+                self.bar.update()
 
     def train(self) -> str:
         """Start a run as the Train tab does, and follow it to its end."""
-        with self.browser() as browser:
-            job, frames = post(browser, "train/start", json={}), list[Json]()
+        with closing(Visitor(self.address, self.model)) as visitor:
+            job, frames = visitor.post("train/start", json={}), list[Json]()
             while job["state"] in ("waiting", "running"):
                 time.sleep(1)
-                job = post(
-                    browser, "train/progress", json={"key": job["key"], "frames": len(frames)}
+                job = visitor.post(
+                    "train/progress", json={"key": job["key"], "frames": len(frames)}
                 )
                 frames += job["frames"]
-        # A run yields to those who ask, so it may reach its time cap; but it must have begun.
-        if job["state"] not in ("finished", "capped") or not frames:
+        if job["state"] != "finished":
             self.errors.append(f"Training ended as {job['state']} after {len(frames)} frames.")
         reached = f"{frames[-1]['fraction']:.0%}" if frames else "0%"
         return f"{job['state']} after {job['seconds']:.0f} s, {reached} done"
-
-
-def post(browser: httpx.Client, route: str, **content: Any) -> Json:
-    return browser.post(route, **content).raise_for_status().json()
 
 
 def alike(said: Json, expected: Json) -> bool:
@@ -153,8 +128,9 @@ def main(
     with TemporaryDirectory() as folder:
         files = write_photos(Path(folder), photos, scenes=own.backbone.spec.stored)
         with serving(port, "--model", model) as (app, address):
-            crowd, start = Crowd(app, address, model), time.perf_counter()
-            with ThreadPoolExecutor(visitors + 1) as pool:
+            bar = tqdm(desc="Asking", total=photos, unit="photo", leave=False, disable=None)
+            crowd, start = Crowd(app, address, model, bar), time.perf_counter()
+            with bar, ThreadPoolExecutor(visitors + 1) as pool:
                 training = pool.submit(crowd.train)
                 shares = [files[number::visitors] for number in range(visitors)]
                 list(pool.map(crowd.visit, shares, [n % 2 == 1 for n in range(visitors)]))

@@ -8,7 +8,7 @@ from demo.catalogue import Catalogue
 from demo.refusals import showing_refusals
 from san_core.errors import InputError
 
-AT_ONCE = 4
+AT_ONCE = 32  # most only wait in a lane, and a question about a known photo must get past them
 
 
 def bind_ask(catalogue: Catalogue) -> None:

@@ -1,6 +1,7 @@
 """Starts the page: `san-app`, or `python app.py`."""
 
 import gc
+import os
 import signal
 import sys
 from collections.abc import Iterator
@@ -75,6 +76,8 @@ def serve(
     """Serve SAN Explorer on 127.0.0.1. GRADIO_SERVER_PORT and GRADIO_SERVER_NAME move it."""
     if password == "":  # such as a shell variable that was never set
         raise InputError("The password is empty: give one, or leave out --password.")
+    # One block for a large photo goes back to the system. Threads would keep 16 MB pieces.
+    os.environ.setdefault("PILLOW_BLOCK_SIZE", "512m")
     with _without_collecting():
         import demo.layout  # noqa: F401
         from demo.sign_in import class_password

@@ -3,9 +3,11 @@
 These routes are the page's own and may change. Other programs use `/ask`: see api.py.
 """
 
+import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import asdict
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, FastAPI, HTTPException, Query, Request, Response
@@ -13,6 +15,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from gradio.routes import STATIC_TEMPLATE_LIB
+from starlette.requests import ClientDisconnect
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
@@ -23,12 +26,14 @@ from demo.opening import FIRST
 from demo.site import Site, TheSite
 from demo.tabs import SCRIPTED, STATIC
 from demo.uploads import MAX_UPLOAD_BYTES
+from demo.waiting import holding_ticket, places
 from san_core.drawing.scale import scale_json
 from san_core.errors import InputError
 from san_core.language import language_codes, load_language
 from san_core.viewer import VIEWER
 
 MAX_WAITING = 400  # requests at once; a class that opens the page together makes about 200
+STALLED_SECONDS = 20  # an upload this silent has lost its connection
 
 router = APIRouter()
 
@@ -64,8 +69,20 @@ def photo(site: TheSite, ref: str, size: Annotated[int, Query(ge=16, le=1024)] =
 
 @router.post("/upload")
 async def upload(site: TheSite, name: str, request: Request) -> dict[str, str]:
-    key = await run_in_threadpool(site.album.uploads.add, name, await request.body())
-    return {"ref": f"upload:{key}"}
+    with site.album.uploads.arriving(name) as arrival:
+        await _receive(request, arrival)
+        return {"ref": f"upload:{await run_in_threadpool(site.album.uploads.keep, arrival)}"}
+
+
+async def _receive(request: Request, arrival: Path) -> None:
+    """Straight to disk, where it costs no memory while it waits for its turn."""
+    chunks = request.stream()
+    try:
+        with arrival.open("wb") as file:
+            while chunk := await asyncio.wait_for(anext(chunks), STALLED_SECONDS):
+                file.write(chunk)
+    except (TimeoutError, ClientDisconnect):
+        raise HTTPException(408, "The photo did not arrive whole: upload it again.") from None
 
 
 @router.get("/prose")
@@ -118,7 +135,8 @@ async def _is_up(request: Request) -> Response:
 
 
 def page_routes(site: Site) -> list[BaseRoute]:
-    app = FastAPI(openapi_url=None, dependencies=[Depends(_limit_concurrency)])
+    admission = [Depends(_limit_concurrency), Depends(holding_ticket)]
+    app = FastAPI(openapi_url=None, dependencies=admission)
     app.state.site, app.state.waiting = site, 0
     app.add_exception_handler(InputError, _bad_request)
     app.add_exception_handler(RequestValidationError, _bad_request)
@@ -130,5 +148,6 @@ def page_routes(site: Site) -> list[BaseRoute]:
         Route("/gradio.js", _embedding_script),
         Mount("/page/static/viewer", StaticFiles(directory=VIEWER)),
         Mount("/page/static", StaticFiles(directory=STATIC)),
-        Mount("/page", app, max_body_size=MAX_UPLOAD_BYTES),
+        Route("/page/waiting", places),
+        Mount("/page", app),
     ]

@@ -42,7 +42,7 @@ def _form(
 
 @asynccontextmanager
 async def allow_empty_fields(app: FastAPI) -> AsyncIterator[None]:
-    """The app's `lifespan`. Without it, the form does nothing at all while a field is empty."""
+    """For the app's `lifespan`. Without it, the form does nothing at all while a field is empty."""
     app.dependency_overrides[OAuth2PasswordRequestForm] = _form
     yield
 

@@ -2,6 +2,8 @@
 
 import re
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock, Timer
@@ -21,18 +23,21 @@ class Uploads:
         self._kept: dict[str, Timer] = {}
         self._changing = Lock()
 
+    @contextmanager
+    def arriving(self, name: str) -> Iterator[Path]:
+        """Where to write a file for `keep`. It has its own name, which a message may then give."""
+        with writing_to(Path("the photo")), TemporaryDirectory(dir=self._folder.name) as folder:
+            yield Path(folder) / (re.sub(r"[^\w. ()-]", "_", name[-60:]).strip(".") or "_")
+
     def add(self, name: str, content: bytes) -> str:
+        with self.arriving(name) as arrival:
+            arrival.write_bytes(content)
+            return self.keep(arrival)
+
+    def keep(self, arrival: Path) -> str:
         """Keep the upright pixels, without the file's metadata, under a key nobody can guess."""
         key = secrets.token_urlsafe(16)
-        with writing_to(Path("the photo")):
-            with TemporaryDirectory(dir=self._folder.name) as arrivals:
-                # Under its own name, so that a message about a broken file names it.
-                arrival = Path(arrivals) / (
-                    re.sub(r"[^\w. ()-]", "_", name[-60:]).strip(".") or "_"
-                )
-                arrival.write_bytes(content)
-                photo = read_photo(arrival)
-            photo.save(self._file(key), compress_level=1)
+        read_photo(arrival).save(self._file(key), compress_level=1)
         expiry = Timer(KEPT_SECONDS, self._delete, [key])
         expiry.daemon = True
         with self._changing:

@@ -19,7 +19,7 @@ LEVELS = [
     "viewer",
     "checkpoint drawing experiment scenes",
     "data language model",
-    "lru_cache plugins resources writing",
+    "lru_cache plugins resources turns writing",
     "errors",
 ]
 DEPTH = {name: depth for depth, names in enumerate(LEVELS) for name in names.split()}

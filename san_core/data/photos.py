@@ -2,10 +2,11 @@
 
 import hashlib
 import io
+import math
 import os
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
 from san_core.errors import InputError
+from san_core.turns import LARGE_PHOTOS, PHOTOS
 
 register_heif_opener()
 
@@ -22,6 +24,8 @@ MAX_PIXELS = 120_000_000
 MAX_BYTES = 200_000_000
 WORKING_PIXELS = 1_250_000  # larger photos are scaled down to this; no backbone reads more
 WORKING_SIDE = 8192
+LARGE_PIXELS, LARGE_BYTES = 13_000_000, 5_000_000  # past either, a photo queues with the large ones
+STRIP = 32  # rows that are converted at a time, since a step may copy what it is given
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "GIF", "BMP", "TIFF", "PPM")
 # By EXIF orientation. ImageOps.exif_transpose also rewrites the other tags, and fails on odd ones.
 TURNS = {
@@ -38,11 +42,14 @@ TURNS = {
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 
-def _file_bytes(path: Path) -> bytes:
+@contextmanager
+def _file(path: Path) -> Iterator[tuple[io.BufferedReader, int]]:
+    """The open file and its size. Read no more than that: a device has none, and may never end."""
     try:
         if (size := path.stat().st_size) <= MAX_BYTES:
             with path.open("rb") as file:
-                return file.read(size)
+                yield file, size
+            return
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
         raise InputError(f"Cannot read the photo {path}: {cause}.") from error
@@ -71,7 +78,8 @@ def _open(source: PhotoSource) -> tuple[Image.Image, str]:
     """The image, not yet decoded, and what to call it in a message."""
     name = "The photo"
     if isinstance(source, str | os.PathLike):
-        content, name = _file_bytes(Path(source)), Path(source).name
+        with _file(Path(source)) as (file, size):
+            content, name = file.read(size), Path(source).name
         with _decoding(name):
             source = Image.open(io.BytesIO(content), formats=FORMATS)
     elif isinstance(source, np.ndarray):
@@ -100,16 +108,41 @@ def _range(least: float, most: float, floats: bool) -> tuple[float, float]:
     return (least, most) if least < 0 and least < most else (min(0, least), max(most, 0))
 
 
+def _strips(image: Image.Image) -> Iterator[tuple[int, Image.Image]]:
+    for top in range(0, image.height, STRIP):
+        yield top, image.crop((0, top, image.width, min(top + STRIP, image.height)))
+
+
+def _eight_bits(image: Image.Image) -> Image.Image:
+    def finite(strip: Image.Image) -> np.ndarray:
+        return np.nan_to_num(np.asarray(strip, dtype=np.float32), posinf=0, neginf=0)
+
+    values = np.empty((image.height, image.width), np.float32)
+    for top, strip in _strips(image):
+        values[top : top + STRIP] = finite(strip)
+    # The least is taken past a stray mark of "no data".
+    least = float(np.quantile(values, 0.001, method="higher", overwrite_input=True))
+    black, white = _range(least, float(values.max()), image.mode == "F")
+    grey = Image.new("L", image.size)
+    for top, strip in _strips(image):
+        scaled = (finite(strip).astype(np.float64) - black) * (255 / (white - black))
+        grey.paste(Image.fromarray(scaled.round().clip(0, 255).astype(np.uint8)), (0, top))
+    return grey
+
+
+def _on_white(image: Image.Image) -> Image.Image:
+    page = Image.new("RGB", image.size)
+    for top, strip in _strips(image):
+        white = Image.new("RGBA", strip.size, "white")
+        page.paste(Image.alpha_composite(white, strip.convert("RGBA")).convert("RGB"), (0, top))
+    return page
+
+
 def _rgb(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I") or image.mode == "F":  # Pillow would clip these to white
-        values = np.nan_to_num(np.asarray(image, dtype=np.float32), posinf=0, neginf=0)
-        least = float(np.quantile(values, 0.001, method="higher"))  # past a stray mark of "no data"
-        black, white = _range(least, float(values.max()), image.mode == "F")
-        scaled = (values.astype(np.float64) - black) * (255 / (white - black))
-        image = Image.fromarray(scaled.round().clip(0, 255).astype(np.uint8))
+        image = _eight_bits(image)
     if image.has_transparency_data:
-        white_page = Image.new("RGBA", image.size, "white")
-        image = Image.alpha_composite(white_page, image.convert("RGBA"))
+        return _on_white(image)
     return image if image.mode == "RGB" else image.convert("RGB")
 
 
@@ -123,14 +156,30 @@ def _working_size(width: int, height: int) -> tuple[int, int]:
     return max(1, int(width * scale)), max(1, int(height * scale))
 
 
+def _turn(source: PhotoSource) -> AbstractContextManager[None]:
+    """Whoever waits for it holds nothing of the file."""
+    if not isinstance(source, str | os.PathLike):
+        return nullcontext()
+    with _file(Path(source)) as (_, size):
+        large = size > LARGE_BYTES
+    large = large or math.prod(_open(source)[0].size) > LARGE_PIXELS
+    return (LARGE_PHOTOS if large else PHOTOS).turn()
+
+
 def read_photo(source: PhotoSource) -> Image.Image:
     """A new upright RGB image of at most WORKING_PIXELS, in the photo's own proportions."""
+    with _turn(source):
+        return _decoded(source)
+
+
+def _decoded(source: PhotoSource) -> Image.Image:
     image, name = _open(source)
     with _decoding(name):
         if image is not source:  # a large JPEG decodes faster at a half, a quarter or an eighth
             image.draft(None, _working_size(*image.size))
-        turn = TURNS.get(_orientation(image))
-        image = _rgb(image if turn is None else image.transpose(turn))
+        if (upright := TURNS.get(_orientation(image))) is not None:
+            image = image.transpose(upright)
+        image = _rgb(image)
         image = image.resize(_working_size(*image.size), Image.Resampling.BICUBIC, reducing_gap=2)
     image.info = {}  # no location or other metadata travels on
     return image
@@ -156,7 +205,8 @@ def photo_size(path: Path) -> tuple[int, int]:
 def content_key(source: PhotoSource) -> bytes:
     """32 bytes that change whenever the photo does. A file is not decoded for it."""
     if isinstance(source, str | os.PathLike):
-        return hashlib.sha256(_file_bytes(Path(source))).digest()
+        with _file(Path(source)) as (file, size):
+            return hashlib.file_digest(file if size else io.BytesIO(), "sha256").digest()
     image, name = _open(source)
     with _decoding(name):
         layout = (_orientation(image), image.mode, image.size)

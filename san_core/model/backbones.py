@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -22,6 +23,7 @@ from san_core.errors import BackboneUnavailable, InputError
 from san_core.model.dino import PATCH, Dino
 from san_core.model.registry import HOW_TO_REGISTER
 from san_core.model.scene_backbone import SceneBackbone
+from san_core.turns import BACKBONES
 
 MAX_GRID = 32
 PIXELS_VERSION = 2  # raise it when data/photos.py decodes any file differently, for the cache
@@ -248,7 +250,8 @@ class Backbone:
     @torch.no_grad()
     def __call__(self, photos: Sequence[Image.Image]) -> Tensor:
         device = next(self.module.parameters(), torch.empty(0)).device
-        features = self.module(self.pixels(photos).to(device))
+        with nullcontext() if self.spec.stored else BACKBONES.turn():  # that of scenes is tiny
+            features = self.module(self.pixels(photos).to(device))
         if features.ndim == 4:
             features = features.flatten(2).transpose(1, 2)
         if features.shape[1:] != self.output_shape:

@@ -1,16 +1,13 @@
 """What a stranger can and cannot do to a running page, tried over HTTP on a page of our own."""
 
-import json
 import re
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from threading import Event, Semaphore, Thread
 from urllib.parse import quote
 
-import httpx
 import pytest
 from fastapi.routing import iter_route_contexts
 from gradio_client import Client, handle_file
@@ -19,43 +16,11 @@ from starlette.routing import Mount
 
 from demo import api, layout, routes, uploads
 from demo import launch as launching
-from demo.launch import launch
 from demo.sign_in import class_password
-from demo.site import Site
 from san_core.predictor import Model
+from tests.served.calls import QUESTION, QUEUE, answer_to, eventually, join, to_api, to_page
 
-QUESTION = "What is left of the circle?"
-QUEUE, SWEEP_SECONDS = 3, 2
-
-
-@pytest.fixture(scope="module")
-def site(tiny_file):
-    return Site(str(tiny_file))
-
-
-@pytest.fixture
-def start(site, tmp_path, monkeypatch):
-    """`start()` serves the page, with a short queue, and returns a client."""
-    monkeypatch.setenv("GRADIO_TEMP_DIR", str(tmp_path / "gradio"))
-    monkeypatch.setattr(layout, "MAX_QUEUE", QUEUE)
-    running = []
-
-    def serve(under="", **settings):
-        page = launch(site, prevent_thread_lock=True, quiet=True, **settings)
-        client = httpx.Client(base_url=page.local_url + under, timeout=90, trust_env=False)
-        client.app = page.app
-        running.append((page, client))
-        return running[-1][1]
-
-    yield serve
-    for page, client in running:
-        client.close()
-        page.close(verbose=False)
-
-
-@pytest.fixture
-def visitor(start):
-    return start()
+SWEEP_SECONDS = 2
 
 
 # The root path, and what the proxy leaves of it.
@@ -66,38 +31,6 @@ PROXIES = [
     ("http://127.0.0.1/san", ""),
     ("http://127.0.0.1/san/", "san/"),
 ]
-
-
-def to_api(visitor, photo):
-    return visitor.post(
-        "gradio_api/upload", files={"files": ("me.png", photo.read_bytes())}
-    ).json()[0]
-
-
-def to_page(visitor, photo):
-    reply = visitor.post("page/upload", params={"name": "me.png"}, content=photo.read_bytes())
-    return reply.json()["ref"]
-
-
-def join(visitor, path, model="tiny", **more):
-    file = {"path": str(path), "meta": {"_type": "gradio.FileData"}} | more
-    return visitor.post("gradio_api/call/ask", json={"data": [file, QUESTION, model]})
-
-
-def answer_to(visitor, joined):
-    """The result of a call to /ask, or None if it was refused."""
-    if joined.status_code != 200:
-        return None
-    stream = visitor.get(f"gradio_api/call/ask/{joined.json()['event_id']}").text
-    _, completed, result = stream.partition("event: complete\ndata: ")
-    return json.loads(result)[0] if completed else None
-
-
-def eventually(holds):
-    deadline = time.monotonic() + 60
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def test_the_server_s_files_are_out_of_reach(visitor, scene_photo, tiny_file):

@@ -1,0 +1,96 @@
+"""Slow work takes turns, and a known photo needs none. benchmarks/rush.py has times and memory."""
+
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from threading import Event
+
+import pytest
+from PIL import Image
+
+from demo import request_limits, routes
+from san_core import turns
+from san_core.data import photos
+from tests.served.calls import QUESTION, answer_to, eventually, join, to_api, to_page
+
+CASE = {"question": QUESTION, "model": "tiny"}
+
+
+def test_a_lane_admits_its_width_in_order_and_goes_on_after_a_failure():
+    lane, release, began = turns.Lane(), [Event() for _ in range(4)], []
+    lane.width = 2
+
+    def work(number):
+        turns.ticket.set(str(number))
+        with lane.turn():
+            began.append(number)
+            assert release[number].wait(60)
+            return 1 / number
+
+    with ThreadPoolExecutor(4) as pool:
+        for number in range(4):
+            pool.submit(work, number)
+            eventually(lambda number=number: len(began) + len(lane.waiting()) > number)
+        assert (began, lane.waiting()) == ([0, 1], ["2", "3"])
+        release[0].set()
+        eventually(lambda: len(began) == 3)
+        assert (began, lane.waiting()) == ([0, 1, 2], ["3"])
+        for one in release:
+            one.set()
+
+
+@pytest.mark.parametrize("limit", ["LARGE_PIXELS", "LARGE_BYTES"])
+def test_large_photos_wait_for_each_other_and_nobody_waits_for_them(
+    visitor, scene_photo, tmp_path, monkeypatch, limit
+):
+    monkeypatch.setattr(photos, limit, 1_000_000)
+    Image.new("RGB", (1100, 1000)).save(large := tmp_path / "large.bmp")
+    crowd = 45  # more than the threads that the server would have by default
+
+    def upload(number):
+        ticket = {"San-Ticket": f"t{number}"}
+        return visitor.post("page/upload?name=a.bmp", content=large.read_bytes(), headers=ticket)
+
+    with ThreadPoolExecutor(crowd) as pool, turns.LARGE_PHOTOS.turn():
+        waiting = [pool.submit(upload, number) for number in range(crowd)]
+        eventually(lambda: len(turns.LARGE_PHOTOS.waiting()) == crowd)
+        first, *_, last = turns.LARGE_PHOTOS.waiting()
+        places = visitor.get("page/waiting", params={"tickets": f"{first},{last},unknown"})
+        assert places.json() == {first: 1, last: crowd}
+        case = CASE | {"photo": to_page(visitor, scene_photo)}
+        assert visitor.post("page/answer", json=case).is_success
+    assert all(reply.result().is_success for reply in waiting)
+    assert visitor.get("page/waiting", params={"tickets": first}).json() == {}
+
+
+def test_a_known_photo_passes_those_that_wait_in_ask(visitor, scene_photo, tmp_path):
+    known, joined = to_api(visitor, scene_photo), []
+    assert answer_to(visitor, join(visitor, known))
+    with ExitStack() as full:
+        for lane in turns.LANES:
+            for _ in range(lane.width):
+                full.enter_context(lane.turn())
+        for number in range(16):
+            Image.new("RGB", (9, 9), (number, 3, 7)).save(new := tmp_path / "new.png")
+            joined.append(join(visitor, to_api(visitor, new)))
+            eventually(lambda: len(turns.PHOTOS.waiting()) == len(joined))
+        assert answer_to(visitor, join(visitor, known))
+    assert all(answer_to(visitor, one) for one in joined)
+
+
+@pytest.mark.parametrize("route", ["page/answer", "page/ask/figure", "gradio_api/call/ask"])
+def test_too_many_boxes_are_refused_before_they_are_parsed(visitor, route):
+    never_closed = b'{"experiment": {"cover": [' + b"[0,0,1,1]," * 200_000
+    headers = {"Content-Type": "application/json"}
+    assert visitor.post(route, content=never_closed, headers=headers).status_code == 413
+    within = never_closed[: request_limits.MAX_JSON_BYTES]
+    assert visitor.post(route, content=within, headers=headers).status_code in (400, 422)
+
+
+def test_an_upload_that_stalls_is_dropped_and_leaves_nothing(visitor, site, monkeypatch):
+    monkeypatch.setattr(routes, "STALLED_SECONDS", 0.2)
+    with socket.create_connection((visitor.base_url.host, visitor.base_url.port), 60) as line:
+        line.sendall(b"POST /page/upload?name=half HTTP/1.1\r\nHost: a\r\n")
+        line.sendall(b"Content-Length: 100\r\n\r\nthe start")
+        assert line.recv(1000).startswith(b"HTTP/1.1 408")
+    assert not list(site.album.uploads._file("").parent.rglob("half"))

@@ -23,10 +23,10 @@ TICK = 0.1
 @dataclass(frozen=True)
 class Limits:
     scenes: int = 600
-    seconds: float = 180  # the time cap
+    seconds: float = 180  # the time cap: of CPU time, or of waiting for one frame
     grace: float = 20  # to save the model so far, before the process is killed
     poll_timeout: float = 90  # a page this silent has gone; a hidden one may poll once a minute
-    niceness: int = 10  # so that people who ask come first
+    niceness: int = 3  # half the share of each who asks; much more would starve it
     waiting: int = 30
     kept: int = 60  # ended jobs, each with a model of under 1 MB
 
@@ -84,10 +84,15 @@ class Job:
             self.frames.append(json.loads(line))
 
     def _wait(self, process: subprocess.Popen[bytes], limits: Limits) -> str:
-        started = time.monotonic()
+        started = heard = time.monotonic()
+        frames = 0
         while process.poll() is None:
-            self.seconds = time.monotonic() - started
-            if self.seconds > limits.seconds:
+            now = time.monotonic()
+            if len(self.frames) > frames:
+                frames, heard = len(self.frames), now
+            self.seconds = now - started
+            used = self.frames[-1].get("cpu", 0) if frames else 0
+            if max(used, now - heard) > limits.seconds:
                 return "capped"
             if reason := self.cancellation(limits):
                 return reason

@@ -21,7 +21,10 @@ class Trainer:
         self._queue: list[Job] = []  # the first is running
 
     def add(self, job: Job) -> None:
+        """A key that is here already is the same request again, and adds nothing."""
         with self._lock:
+            if job.key in self._jobs:
+                return
             self._prune()
             if len(self._queue) > self.limits.waiting:
                 raise InputError("The queue is full: try again in a few minutes.")

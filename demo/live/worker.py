@@ -5,17 +5,16 @@ prints a frame of JSON for each hundredth of the run, and leaves its model in FO
 standard input, at Stop or at the time cap, makes it save the model so far and end.
 """
 
-import io
 import json
 import os
 import random
 import shutil
 import sys
+import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
-from tempfile import mkdtemp
 from threading import Event, Thread
 
 from PIL.Image import Image
@@ -27,6 +26,7 @@ from san_core.checkpoint import Checkpoint, read_checkpoint, write_checkpoint
 from san_core.data.dataset import DataSet
 from san_core.data.example import Example
 from san_core.data.features import Features
+from san_core.data.text import tokenize
 from san_core.evaluation.outcomes import features_for, predict
 from san_core.model.scene_backbone import SceneBackbone
 from san_core.predictor import Model
@@ -35,6 +35,7 @@ from san_core.training.loop import Progress, train
 from san_core.training.recipe import Recipe, load_recipe
 
 FRAMES = 100
+PARTING_SECONDS = 10  # from a server's removing FOLDER to its end
 HELD_OUT = 30  # scenes for validation, and as many again for the accuracy on the page
 
 ANSWERS_ONLY = {"guidance": 0.0, "firmness": 1.0, "forcing": 0.0}  # nothing that uses the boxes
@@ -91,6 +92,7 @@ class Reporter:
         result = Model(model, "yours").ask(self.watched, QUESTION.text)
         frame = {
             "fraction": fraction,
+            "cpu": time.process_time(),
             "loss": self.loss,
             "accuracy": fmean(outcome.right for outcome in outcomes),
             "questions": len(outcomes),
@@ -112,18 +114,25 @@ def run(folder: Path, choices: Choices, scenes: int, stop: Event) -> Path:
 
 def main() -> None:
     folder, choices, scenes = sys.argv[1:]
-    work, stop = Path(mkdtemp(dir=folder)), Event()
+    work, stop = Path(folder, "work"), Event()
     os.environ["SAN_CACHE"] = str(work)  # nobody will need these scenes' features again
 
     def listen() -> None:
         while os.read(0, 1):  # not sys.stdin, whose lock would abort the interpreter as it ends
             stop.set()
-        sys.stderr = io.StringIO()  # the server has gone: clear up after it, and leave quietly
-        shutil.rmtree(work, ignore_errors=True)
+        shutil.rmtree(work, ignore_errors=True)  # the server has gone: clear up, and leave quietly
         os._exit(1)
 
-    Thread(target=listen, daemon=True).start()
-    run(work, Choices(**json.loads(choices)), int(scenes), stop).replace(Path(folder, MODEL_FILE))
+    tokenize("warm")  # on Windows, loading spaCy's libraries may hang while a thread reads stdin
+    listener = Thread(target=listen, daemon=True)
+    listener.start()
+    try:
+        work.mkdir()
+        model = run(work, Choices(**json.loads(choices)), int(scenes), stop)
+        model.replace(Path(folder, MODEL_FILE))
+    except Exception:
+        listener.join(PARTING_SECONDS)  # if the cause is that the server is going, this ends it
+        raise
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 """The tab "Train": start a run, follow it, stop it, and download its model."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, NonNegativeInt
 
 from demo.class_scene import PHOTO, QUESTION
@@ -38,8 +38,14 @@ def watched(site: TheSite) -> dict[str, Any]:
 
 
 @router.post("/start")
-def start(site: TheSite, choices: Choices) -> dict[str, Any]:
+def start(
+    site: TheSite,
+    choices: Choices,
+    key: Annotated[str | None, Query(min_length=22, max_length=100)] = None,
+) -> dict[str, Any]:
+    """With a random `key` of the page's own, a repeated request starts no second run."""
     job = Job(choices, offer=lambda file: site.catalogue.add_private(read_checkpoint(file)))
+    job.key = key or job.key
     trainer.add(job)
     return progress(JobRequest(key=job.key))
 
@@ -52,6 +58,7 @@ def progress(request: JobRequest) -> dict[str, Any]:
         "choices": job.choices,
         "ahead": trainer.ahead_of(job),
         "state": job.state,  # read before the rest, so that an ended run comes with all of it
+        "stopping": job.stop.is_set(),
         "seconds": job.seconds,
         "frames": job.frames[request.frames :],
         "model": job.model,

@@ -85,6 +85,19 @@ def test_the_time_cap_keeps_the_model_so_far(queue):
     assert job.state == "capped" and job.checkpoint
 
 
+def test_the_time_cap_counts_the_worker_s_own_time(queue):
+    report = "print(json.dumps(dict(cpu={})), flush=True)"
+    _, job = queue(f"{report.format(601)}; sys.stdin.readline(); save()")
+    until(lambda: job.ended)
+    assert job.state == "capped"
+
+    trainer, job = queue("while True: frame(); time.sleep(0.01)", grace=0.1)
+    until(lambda: job.seconds > 3 and job.frames)
+    object.__setattr__(trainer.limits, "seconds", 3)
+    until(lambda: job.seconds > 3.5 or job.ended)
+    assert job.state == "running", "slow, but it is getting on"
+
+
 def test_a_worker_that_ignores_stop_is_killed(queue):
     _, job = queue("frame(); time.sleep(600)", grace=0.1)
     until(lambda: job.frames)

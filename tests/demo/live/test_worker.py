@@ -1,7 +1,10 @@
 """The training subprocess, on a few scenes. tests/browser/test_train.py makes a whole run."""
 
 import json
+import shutil
 import subprocess
+import sys
+from contextlib import suppress
 from itertools import product
 
 import numpy as np
@@ -60,3 +63,24 @@ def test_the_worker_does_not_outlive_the_server(worker, tmp_path):
     assert worker.wait(60) == 1
     assert worker.stderr.read() == b""
     assert not list(tmp_path.rglob("*.bmp"))
+
+
+@pytest.mark.parametrize("started", [False, True])
+def test_it_is_quiet_when_a_closing_server_takes_its_folder_and_pipes(worker, tmp_path, started):
+    assert not started or worker.stdout.readline()
+    shutil.rmtree(tmp_path)
+    worker.stdout.close()
+    with suppress(subprocess.TimeoutExpired):
+        worker.wait(2)  # time to stumble, before it can know why
+    worker.stdin.close()
+    assert (worker.wait(60), worker.stderr.read()) == (1, b"")
+
+
+def test_spacy_is_loaded_before_a_thread_blocks_on_stdin(tmp_path):
+    code = """
+import os, sys
+from demo.live import worker
+worker.Thread = lambda **_: os._exit(0 if "spacy" in sys.modules else 3)
+worker.main()
+"""
+    assert subprocess.run([sys.executable, "-c", code, tmp_path, "{}", "1"]).returncode == 0

@@ -65,6 +65,14 @@ def test_a_model_can_be_asked_and_downloaded_by_its_visitor_alone(client, tiny_f
     assert run["model"]["name"] not in str(told) and mine["key"] not in str(told)
 
 
+def test_a_repeated_start_is_one_run(client):
+    key = "a-key-of-the-page-s-own"
+    runs = [client.post("train/start", params={"key": key}, json={}).json() for _ in range(2)]
+    assert [(run["key"], run["state"]) for run in runs] == [(key, "running")] * 2
+    assert stopped(client, key)["ahead"] == 0
+    assert client.post("train/start", params={"key": "guessable"}, json={}).status_code == 400
+
+
 def test_the_page_is_sent_only_the_frames_that_it_lacks(client):
     key = client.post("train/start", json={}).json()["key"]
     stopped(client, key)

@@ -77,6 +77,11 @@ def refused():
 
 
 @pytest.fixture
+def bad_wifi():
+    """A test that asks for this may lose requests, of which a browser complains in its console."""
+
+
+@pytest.fixture
 def browse(request, refused):
     """`browse(url, query, **context)` opens an address as a new visitor.
 
@@ -86,6 +91,9 @@ def browse(request, refused):
     both = "each_browser" in request.fixturenames
     browser = request.getfixturevalue("each_browser" if both else "browser")
     contexts, faults = [], []
+    excused = "status of 400"  # see on_response
+    if "bad_wifi" in request.fixturenames:
+        excused += "|net::ERR_|status of 50[23]|CORS request did not succeed"
 
     def open_page(url, query="", also=(), **context):
         contexts.append(
@@ -109,7 +117,7 @@ def browse(request, refused):
                     faults.append(f"{route} refused: {sentence}")
 
         def on_console(message):
-            if message.type == "error" and "status of 400" not in message.text:  # see on_response
+            if message.type == "error" and not re.search(excused, message.text):
                 faults.append(f"{message.text} at {message.location['url']}")
 
         page.on("request", on_request)

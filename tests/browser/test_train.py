@@ -69,6 +69,46 @@ def test_a_model_learns_two_steps_and_is_then_used_and_downloaded(visit, tmp_pat
     expect(page.locator("#tab-train .uses")).to_be_hidden()
 
 
+def test_a_run_outlives_a_double_click_a_cut_and_a_reload(visit, bad_wifi):
+    page = visit("Train")
+    tab, status = page.locator("#tab-train"), page.locator("#tab-train .status")
+    lost = []
+
+    def lose_the_reply(route):
+        lost.append(route.fetch().json()["key"])
+        route.abort()
+
+    page.route("**/train/start*", lose_the_reply, times=1)
+    tab.locator(".go").dblclick()
+    expect(status).to_contain_text("Drawing the training scenes")
+    page.context.set_offline(True)
+    expect(page.locator("#san-standing")).to_contain_text("Reconnecting")
+    page.context.set_offline(False)
+    expect(status).to_contain_text("Training:", timeout=WHOLE_RUN_MS)
+    page.reload()
+    expect(status).to_contain_text("Training:")
+    assert list(train.trainer._jobs) == lost
+
+    held = []
+    page.route("**/train/stop", lambda route: held.append(route), times=1)
+    press(tab, "Stop")
+    expect(status).to_have_text("Stopping…")  # before the server has heard of it
+    expect(status).to_contain_text("Stopped. Your model had")
+    assert held, "the first request got no reply, and was sent again"
+
+    press(tab, "3")
+    expect(status).to_contain_text(re.compile("About a minute.*your last model .2 layers"))
+    expect(tab.locator(".curves .key")).to_contain_text("Dashed: your run before (2 layers")
+    expect(tab.locator(".this-run").first).to_have_attribute("points", "")
+    press(tab, "2")
+    expect(status).to_contain_text("Stopped. Your model had")
+
+    press(tab, "Use it in Ask")
+    expect(page).to_have_url(re.compile("model=yours(?!.*tab=)"))
+    with page.expect_request(lambda sent: '"model":"yours-' in (sent.post_data or "")):
+        page.reload()
+
+
 def test_a_second_visitor_waits_and_stop_keeps_the_model_so_far(visit):
     first, second = (visit("Train").locator("#tab-train") for _ in range(2))
     for choice in ("3", "LSTM", "Answers only", "Start"):

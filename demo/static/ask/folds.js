@@ -1,6 +1,6 @@
 // The closer looks. Each is folded away, and costs nothing until it is opened.
 
-import { Panel, photoUrl, scale } from "../shell/panel.js";
+import { Panel, photoImage, scale } from "../shell/panel.js";
 import { latest, post } from "../shell/server.js";
 import { site, state, subscribe, update } from "../shell/state.js";
 import { fill, h, percent, refill } from "../viewer/dom.js";
@@ -58,7 +58,7 @@ async function words(reply) {
 async function blank(reply) {
   const side = (title, picture, top) => column([picture, title], bars(top));
   return columns(
-    side(t`With the photo`, h("img", { class: "sample", src: photoUrl(reply.case.photo, 128), alt: "" }), reply.top),
+    side(t`With the photo`, photoImage(reply.case.photo, 128, { class: "sample", alt: "" }), reply.top),
     side(t`With a blank one`, h("span", { class: "sample" }), await post("ask/blank", reply.case)),
   );
 }

@@ -1,7 +1,7 @@
 // Choosing the picture: photos or scenes, an example, or one's own by file, paste or drop.
 
 import { embedded } from "../shell/host.js";
-import { photoUrl } from "../shell/panel.js";
+import { photoImage } from "../shell/panel.js";
 import { get, latest, upload } from "../shell/server.js";
 import { follow, modelNamed, site, state, subscribe } from "../shell/state.js";
 import { showTab } from "../shell/tabs.js";
@@ -69,8 +69,8 @@ export function gallery(root, complain) {
   function thumbnail({ ref, alt, question }) {
     const show = (asked) => open({ photo: ref, question: asked, model: state.model });
     const onclick = () => newestPick(Promise.resolve(question ?? firstQuestion(ref, state.model)), show, complain);
-    const picture = h("img", { src: photoUrl(ref, THUMBNAIL), alt: t(alt), loading: "lazy", draggable: "false" });
-    if (ref.startsWith("upload:")) picture.onerror = () => (picture.parentElement.hidden = true); // deleted by now
+    const deleted = () => (picture.parentElement.hidden = ref.startsWith("upload:"));
+    const picture = photoImage(ref, THUMBNAIL, { alt: t(alt), loading: "lazy", draggable: "false" }, deleted);
     return h("button", { type: "button", "data-ref": ref, onclick }, picture);
   }
 

@@ -2,8 +2,9 @@
 // This file asks the server about each new case and hands the reply to the views.
 
 import { loadPhoto } from "../shell/panel.js";
-import { get, latest, post, prose } from "../shell/server.js";
+import { get, latest, post, prose, reading } from "../shell/server.js";
 import { CASE, currentCase, follow, modelNamed, site, state, subscribe, update } from "../shell/state.js";
+import { recallRuns } from "../shell/training.js";
 import { fill, h } from "../viewer/dom.js";
 import { t } from "../viewer/language.js";
 import { followAddress } from "./address.js";
@@ -26,10 +27,10 @@ const trouble = h("p", { id: "ask-trouble", class: "problem", role: "alert" });
 /** For a failure that leaves the present result as it is, such as a broken upload. */
 const complain = (error) => fill(trouble, error.message);
 
-async function fetchReply(asked) {
-  // The photo too, so that the answer is never drawn before it.
-  const [reply] = await Promise.all([post("answer", asked), loadPhoto(asked.photo).catch(() => {})]);
-  return { ...reply, case: asked };
+/** With the photo, so that the answer is never drawn before it. */
+function fetchReply(asked) {
+  const photo = loadPhoto(asked.photo).catch(() => {});
+  return reading(post("answer", asked), (reply) => photo.then(() => ({ ...reply, case: asked })));
 }
 
 function ask() {
@@ -54,7 +55,8 @@ function notice() {
 }
 
 export async function mount(root) {
-  const [text, chosen] = await Promise.all([prose("ask"), get("ask/chosen"), followAddress(complain)]);
+  const restored = recallRuns().then(() => followAddress(complain)); // the address may name that model
+  const [text, chosen] = await Promise.all([prose("ask"), get("ask/chosen"), restored]);
   fill(
     stage,
     h("div", { class: "asking" }, questionBox(ask), suggestions(), phrases(), answerCard()),

@@ -7,7 +7,7 @@ import { fill, h } from "../viewer/dom.js";
 import { english, t, translated } from "../viewer/language.js";
 import { verdict } from "../viewer/widgets.js";
 
-/** `retry` is for Enter on an unchanged question, after the server was busy or out of reach. */
+/** `retry` is for Enter on an unchanged question, after a refusal that may have passed. */
 export function questionBox(retry) {
   const attributes = { id: "ask-question", "aria-label": t`Question`, placeholder: t`Ask about the picture` };
   const field = questionField(attributes, (question) => (question === state.question ? state.refusal && retry() : update({ question })));

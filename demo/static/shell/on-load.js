@@ -1,5 +1,13 @@
 // Gradio runs this in the header and in each tab.
 /* global element, props */
-const { src, space } = element.closest("gradio-app");
-const home = src || space ? props.home.url : location.origin + location.pathname.replace(/\/?$/, "/");
-import(`${home}page/static/shell/page.js`).then(({ attach }) => attach(props.value, element));
+const app = element.closest("gradio-app");
+const home = app.src || app.space ? props.home.url : location.origin + location.pathname.replace(/\/?$/, "/");
+
+/** For the two modules that load the rest. They import nothing, so a new address is a whole new try. */
+const first = (name, tries = 0) =>
+  import(`${home}page/static/shell/${name}.js${tries ? `?${tries}` : ""}`).catch(() =>
+    new Promise((resolve) => setTimeout(resolve, Math.min(5000, 500 * tries))).then(() => first(name, tries + 1)),
+  );
+
+app.sanLoader ??= Promise.all([first("modules"), first("connection")]).then(([{ loader }, connection]) => loader(connection));
+app.sanLoader.then(async (load) => (await load("page.js")).attach(props.value, element, load));

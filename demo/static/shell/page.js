@@ -4,16 +4,15 @@ import { fill, h } from "../viewer/dom.js";
 import { t } from "../viewer/language.js";
 import { languageButtons, translateTabs } from "./choose-language.js";
 import { fitHost } from "./host.js";
-import { url } from "./server.js";
+import { fetchInto } from "./server.js";
+import { standing } from "./standing.js";
 
 const roots = new Map();
 const mounted = new Map();
-
-const loadSheet = (link) =>
-  new Promise((done) => Object.assign(link, { onload: done, onerror: done, href: url(link.dataset.sanSheet) }));
+let load; // in place of import(): see modules.js
 
 fitHost(document.getElementById("san"));
-await Promise.all([...document.querySelectorAll("link[data-san-sheet]")].map(loadSheet));
+await Promise.allSettled([...document.querySelectorAll("link[data-san-sheet]")].map((link) => fetchInto(link, link.dataset.sanSheet)));
 
 function rootOf(name) {
   if (!roots.has(name)) {
@@ -26,7 +25,7 @@ function rootOf(name) {
 
 function mount(name, root) {
   const run = async () => {
-    const part = await import(`../${name}/index.js`);
+    const part = await load(`../${name}/index.js`);
     root.replaceChildren();
     await part.mount(root);
   };
@@ -40,21 +39,23 @@ function mount(name, root) {
 
 function header() {
   const tour = h("div", { id: "tab-tour" });
-  const name = h("h1", {}, h("img", { src: url("static/shell/icon.svg"), alt: "" }), "SAN Explorer");
+  const icon = h("img", { alt: "" });
+  fetchInto(icon, "static/shell/icon.svg");
   mount("tour", tour);
   translateTabs(document.querySelector("#san > .tabs > .tab-wrapper"));
-  return h("header", {}, name, languageButtons(), tour);
+  return h("header", {}, h("h1", {}, icon, "SAN Explorer"), languageButtons(), tour, standing());
 }
 
 /** A tab that is not `scripted` is made of Gradio's controls, and is only watched for being shown. */
-export function attach({ name, scripted }, element) {
+export function attach({ name, scripted }, element, loader) {
+  load = loader;
   if (name === "header") return element.replaceChildren(header());
   const root = scripted ? rootOf(name) : element;
   if (scripted) element.replaceChildren(root);
   const ready = () => scripted && mount(name, root);
   new ResizeObserver(async () => {
     // Imported late: it waits for the first model, and the header need not.
-    const { enterTab } = await import("./tabs.js").catch(ready);
+    const { enterTab } = await load("tabs.js").catch(ready);
     if (root.offsetWidth) enterTab(name, ready);
   }).observe(root);
 }

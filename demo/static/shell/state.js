@@ -16,6 +16,8 @@ export const state = {
   answer: null, // the reply that Ask is showing
   refusal: "", // or the sentence that it shows in its place
   models: site.models,
+  run: null, // the visitor's training run: see training.js
+  runBefore: null, // the last one before it that gave a model
   style: "outline",
   tab: "ask",
   marks: {}, // further marks on Ask's panels, by panel: 0 is the photo

@@ -1,43 +1,33 @@
 // "Train": choose a model, watch it learn, then use it or take it away.
 
 import { openInAsk } from "../ask/open.js";
-import { download, get, post, prose, url } from "../shell/server.js";
-import { addModel, site } from "../shell/state.js";
+import { download, get, prose } from "../shell/server.js";
+import { site, state, subscribe } from "../shell/state.js";
 import { showTab } from "../shell/tabs.js";
+import { isLive, ownRun, startRun, stopRun } from "../shell/training.js";
 import { fill, h } from "../viewer/dom.js";
 import { t } from "../viewer/language.js";
 import { switcher } from "../viewer/widgets.js";
-import { inWords, isLive } from "./status.js";
+import { inWords } from "./status.js";
 import { Watch } from "./watch.js";
 
-const POLL_MS = 400;
-const RETRIES = 20; // a classroom's wifi drops requests, and the server waits longer than this
+const DOUBLE_CLICK_MS = 700; // Start and Stop are one button, and a second click would undo the first
 const SWITCHES = [
   ["layers", t`Layers`, [[1, "1"], [2, "2"], [3, "3"]]],
   ["question", t`Question model`, [["cnn", "CNN"], ["lstm", "LSTM"]]],
   ["guided", t`Guidance`, site.trainings.map(({ guided, label }) => [guided, t(label)])],
 ];
 
-// So that a reload does not lose the model. A browser may refuse storage, and a server restart.
-const remember = async (key) => sessionStorage.setItem("san-run", key);
-async function recall() {
-  const key = sessionStorage.getItem("san-run");
-  return key && post("train/progress", { key });
-}
-
 export async function mount(root) {
-  const [watched, text, kept] = await Promise.all([get("train/watched"), prose("train"), recall().catch(() => null)]);
+  const [watched, text] = await Promise.all([get("train/watched"), prose("train")]);
   const problem = h("p", { class: "problem", role: "alert" });
   const complain = (error) => fill(problem, error.message);
   const watch = new Watch(watched, complain);
-  const choices = { layers: 2, question: "cnn", guided: true, ...kept?.choices };
-  let run = kept ?? { state: "new", choices, frames: [] };
-  let earlier = null; // the last run before this one that gave a model
+  const choices = { layers: 2, question: "cnn", guided: true, ...state.run?.choices };
+  let pressed = null; // a timer, for as long as another click would be part of the same one
 
-  const button = (label, action, kind = "") =>
-    h("button", { class: `button ${kind}`, onclick: () => action().catch(complain) }, label);
-  const ownRun = () => (run.model ? run : earlier);
-  const go = button(t`Start`, () => (isLive(run) ? stop() : start()), "primary go");
+  const button = (label, action) => h("button", { class: "button", onclick: () => action().catch(complain) }, label);
+  const go = h("button", { class: "button primary go", onclick: press });
   const status = h("p", { class: "status" });
   const announced = h("p", { class: "announced", role: "status" });
   const bar = h("progress", { max: 1, "aria-label": t`Training` });
@@ -50,7 +40,7 @@ export async function mount(root) {
   );
   const choose = (name) => (value) => {
     choices[name] = value;
-    if (run.state === "new") draw();
+    draw();
   };
   const switches = h(
     "fieldset",
@@ -61,62 +51,33 @@ export async function mount(root) {
   );
 
   function draw() {
-    const [live, sentence] = [isLive(run), inWords(run, watched.cap)];
+    const ran = state.run && SWITCHES.every(([name]) => state.run.choices[name] === choices[name]);
+    const run = ran ? state.run : { state: "new", choices, frames: [] };
+    const [live, own] = [isLive(run), ownRun()];
+    const sentence = inWords(run, watched.cap, own);
     // A screen reader hears each new stage, not every second of it.
-    const stage = `${run.state} ${run.ahead}`;
+    const stage = `${run.state} ${run.ahead} ${run.stopping}`;
     if (announced.dataset.stage !== stage) fill(announced, sentence).dataset.stage = stage;
     fill(status, sentence);
     fill(go, live ? t`Stop` : t`Start`);
+    go.ariaDisabled = Boolean(pressed || run.state === "starting" || (live && run.stopping));
     switches.disabled = live;
     bar.hidden = !live;
     bar.value = run.frames.at(-1)?.fraction ?? 0;
-    uses.hidden = live || !ownRun();
-    watch.show(run, earlier, !live);
+    uses.hidden = live || !own;
+    watch.show(run, ran ? state.runBefore : own, !live);
   }
 
-  async function start() {
-    if (go.ariaBusy) return;
-    go.ariaBusy = true;
-    const started = await post("train/start", choices).finally(() => (go.ariaBusy = null));
-    [earlier, run] = [ownRun(), started];
-    fill(problem);
-    try {
-      await followRun();
-    } catch (error) {
-      run = { ...run, state: "failed" };
-      throw error;
-    } finally {
-      settle();
-    }
-  }
-
-  function settle() {
-    if (run.model) {
-      addModel(run.model);
-      remember(run.key).catch(() => null);
-    }
-    draw();
-  }
-
-  async function followRun() {
-    for (let misses = 0; isLive(run); ) {
+  function press() {
+    if (go.ariaDisabled === "true") return;
+    pressed = setTimeout(() => {
+      pressed = null;
       draw();
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-      try {
-        const news = await post("train/progress", { key: run.key, frames: run.frames.length });
-        [run, misses] = [{ ...news, frames: [...run.frames, ...news.frames] }, 0];
-      } catch (error) {
-        if (++misses > RETRIES) throw error;
-      }
-    }
+    }, DOUBLE_CLICK_MS);
+    fill(problem);
+    if (isLive(state.run)) stopRun();
+    else startRun(choices);
   }
-
-  const stop = () => post("train/stop", { key: run.key });
-
-  addEventListener("pagehide", () => {
-    const ticket = new Blob([JSON.stringify({ key: run.key })], { type: "application/json" });
-    if (isLive(run)) navigator.sendBeacon(url("train/stop"), ticket);
-  });
 
   const notes = Object.entries(text).map(([title, html]) =>
     h("div", {}, h("h3", {}, t(title)), Object.assign(h("div", { class: "lesson" }), { innerHTML: html })),
@@ -128,5 +89,6 @@ export async function mount(root) {
     watch.element,
     h("div", { class: "notes" }, notes),
   );
-  settle();
+  subscribe(["run"], draw);
+  draw();
 }

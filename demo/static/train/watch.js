@@ -45,9 +45,9 @@ export class Watch {
 
   /** A run is { choices, frames }. Once it has `ended`, the slider goes back through it. */
   show(run, earlier, ended) {
-    Object.assign(this, { run, earlier });
     this.slider.max = Math.max(0, run.frames.length - 1);
-    this.slider.value = this.slider.max;
+    if (run !== this.run) this.slider.value = this.slider.max;
+    Object.assign(this, { run, earlier });
     this.replay.hidden = !ended || run.frames.length < 2;
     fill(this.key, earlier && t`Dashed: your run before (${t(earlier.model.labels.summary)})`);
     this.draw();

@@ -1,6 +1,6 @@
 // The scene, with a button over each slot: add, move, change and remove objects.
 
-import { loadPhoto, photoUrl } from "../shell/panel.js";
+import { loadPhoto } from "../shell/panel.js";
 import { latest } from "../shell/server.js";
 import { fill, h } from "../viewer/dom.js";
 import { named, t } from "../viewer/language.js";
@@ -12,11 +12,14 @@ export const refOf = (objects) => `objects:${JSON.stringify({ objects })}`;
 export const nameOf = (object) => named(`${object.colour} ${object.shape}`);
 export const objectAt = (objects, row, col) => objects.find((o) => o.row === row && o.col === col);
 
+/** The element keeps the image, and so its address. */
+const painter = (element) => (image) => Object.assign(element, { image }).style.setProperty("--picture", `url("${image.src}")`);
+
 export class Editor {
   /** `changed()` is called after each of the visitor's edits, `failed(error)` if it cannot be drawn. */
   constructor({ grid, shapes, colours }, changed, failed) {
     Object.assign(this, { grid, shapes, colours, changed, failed });
-    Object.assign(this, { objects: [], focused: 0, chosen: null, loading: latest() });
+    Object.assign(this, { objects: [], focused: 0, chosen: null, loading: latest(), loadingIcons: latest() });
     this.slots = Array.from({ length: grid ** 2 }, (_, slot) => this.slotButton(slot));
     this.board = h("div", { class: "board", role: "group", "aria-label": t`The scene` }, this.slots);
     this.board.style.setProperty("--grid", grid);
@@ -145,8 +148,7 @@ export class Editor {
   }
 
   draw() {
-    const paint = (image) => this.board.style.setProperty("--picture", `url("${image.src}")`);
-    this.loading(loadPhoto(refOf(this.objects)), paint, this.failed);
+    this.loading(loadPhoto(refOf(this.objects)), painter(this.board), this.failed);
     this.slots.forEach((button, slot) => {
       const [object, { row, col }] = [this.at(slot), this.placeOf(slot)];
       const name = object ? nameOf(object) : t`empty, press to add`;
@@ -157,7 +159,7 @@ export class Editor {
     });
     const chosen = this.at(this.chosen);
     const icons = this.shapes.map((shape, at) => ({ shape, colour: chosen?.colour ?? "black", ...this.placeOf(at) }));
-    this.palette.style.setProperty("--picture", `url("${photoUrl(refOf(icons), 320)}")`);
+    this.loadingIcons(loadPhoto(refOf(icons), 320), painter(this.palette), this.failed);
     for (const button of this.lookButtons.flat()) {
       button.disabled = !chosen;
       button.ariaPressed = chosen?.[button.className] === button.dataset.value;

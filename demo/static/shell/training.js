@@ -1,0 +1,63 @@
+// The visitor's own training run. It is followed whichever tab is open, and again after a reload.
+
+import { randomKey } from "./connection.js";
+import { post } from "./server.js";
+import { addModel, state, update } from "./state.js";
+
+const POLL_MS = 400;
+const STORED = ["san-run", "san-run-before"];
+
+export const isLive = (run) => ["starting", "waiting", "running"].includes(run?.state);
+
+/** The last run that gave a model. */
+export const ownRun = () => (state.run?.model ? state.run : state.runBefore);
+
+// A frame may be refused storage. A key is stored before the server hears of it, in case its reply is lost.
+async function remember() {
+  [state.run, state.runBefore].forEach((run, at) => sessionStorage.setItem(STORED[at], run?.key ?? ""));
+}
+
+async function recall(name) {
+  const key = sessionStorage.getItem(name);
+  return key ? post("train/progress", { key }) : null;
+}
+
+/** See `progress` in tabs/train.py. */
+function hear(news) {
+  const { frames, stopping } = state.run;
+  if (news.model) addModel(news.model);
+  update({ run: { ...news, frames: [...frames, ...news.frames], stopping: stopping || news.stopping } });
+}
+
+/** `first` is a request whose reply is awaited before the first poll. */
+async function followRun(first) {
+  try {
+    if (first) hear(await first);
+    while (isLive(state.run)) {
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      hear(await post("train/progress", { key: state.run.key, frames: state.run.frames.length }));
+    }
+  } catch (error) {
+    update({ run: { ...state.run, state: "refused", refusal: error.message } });
+  }
+}
+
+export function startRun(choices) {
+  const run = { key: randomKey(), state: "starting", choices: { ...choices }, frames: [] };
+  update({ run, runBefore: ownRun() });
+  remember().catch(() => null);
+  followRun(post("train/start", choices, { key: run.key }));
+}
+
+export function stopRun() {
+  update({ run: { ...state.run, stopping: true } });
+  post("train/stop", { key: state.run.key }).catch(() => null); // the next poll gets the same refusal
+}
+
+/** Resolves once a model from before a reload is on offer again. A server that has restarted has none. */
+export async function recallRuns() {
+  const [run, runBefore] = await Promise.all(STORED.map((name) => recall(name).catch(() => null)));
+  update(run ? { run, runBefore } : { run: runBefore });
+  if (ownRun()) addModel(ownRun().model);
+  followRun();
+}

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 from itertools import zip_longest
+from threading import Lock
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter
@@ -23,6 +24,7 @@ PER_PAGE = 8
 SCENES = tuple(f"scene:{seed}" for seed in range(1, 17))
 
 _evaluations: LruCache[LazyEvaluation[Any]] = LruCache(16)
+_fetching = Lock()
 
 
 class CasesRequest(BaseModel):
@@ -81,8 +83,9 @@ def cases(site: TheSite, request: CasesRequest) -> dict[str, Any]:
 
 @router.post("/fetch")
 def fetch() -> None:
-    """As `san download examples`."""
-    download("examples", examples_folder(), progress=False)
+    """As `san download examples`. A repeated request waits for the first, and finds it all done."""
+    with _fetching:
+        download("examples", examples_folder(), progress=False)
 
 
 def _evaluation(site: Site, request: CasesRequest) -> LazyEvaluation[Any]:

@@ -1,6 +1,7 @@
 import csv
 import shutil
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, wait
 from threading import Event, Thread
 
 import pytest
@@ -10,6 +11,7 @@ from demo.error_analysis import evaluation
 from demo.error_analysis.notes import all_notes
 from demo.site import Site
 from demo.tabs import failures
+from san_core.data import download
 from san_core.data.text import normalise_answer
 from san_core.errors import InputError
 
@@ -174,3 +176,15 @@ def test_every_note_is_about_a_real_question_and_an_answer_scored_wrong(site):
         assert truth.question == note.question and note.kind in PAPERS_KINDS[2:]
         assert note.answers == [normalise_answer(answer) for answer in note.answers]
         assert normalise_answer(note.label or truth.answer) not in note.answers
+
+
+def test_a_repeated_fetch_waits_for_the_first(monkeypatch, empty_cache):
+    began, go_on = Event(), Event()
+    monkeypatch.setattr(download, "_obtain", lambda *_: (began.set(), go_on.wait(60)))
+    with ThreadPoolExecutor(2) as pool:
+        first = pool.submit(failures.fetch)
+        assert began.wait(60)
+        again = pool.submit(failures.fetch)
+        wait([again], 0.3)  # time to be refused
+        go_on.set()
+    assert first.exception() is None and again.exception() is None

@@ -1,8 +1,11 @@
 """What the page sends when it asks a question."""
 
-from pydantic import BaseModel, Field
+from typing import Annotated
 
-Boxes = list[list[float]]
+from pydantic import BaseModel, FailFast, Field
+
+# Listing every fault of a long list would take a second, in which nobody else is served.
+Boxes = Annotated[list[Annotated[list[float], FailFast()]], FailFast()]
 
 
 class Changes(BaseModel):

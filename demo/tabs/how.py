@@ -71,7 +71,7 @@ def depth(site: TheSite, case: Case) -> list[dict[str, str]]:
 
 
 @router.post("/toy")
-def toy(rows: Annotated[list[list[float | None]], Body()]) -> dict[str, Any]:
+def toy(rows: Annotated[list[Any], Body()]) -> dict[str, Any]:
     looks = [asdict(look) for look in run_toy(rows)]
     return {"looks": looks, "gain": GAIN, "bias": BIAS, "w_p": W_P}
 

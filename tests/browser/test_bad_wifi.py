@@ -82,6 +82,38 @@ def test_the_page_opens_though_each_request_is_lost_once(page, lost):
     expect(page.locator("#ask-suggestions .chip").last).to_have_attribute("aria-pressed", "true")
 
 
+@pytest.mark.parametrize("stuck", ["ask/index.js", "shell/state.js", "modules.js", "*.css*"])
+def test_the_page_opens_though_a_script_or_style_hangs(page, stuck):
+    held = []
+    page.route(f"**/page/**/{stuck}", lambda route: held.append(route), times=1)
+    page.reload(wait_until="commit")
+    expect_a_whole_ask(page)
+    assert held
+    expect(page.locator("#san header")).to_have_css("height", "48px")
+    go_to(page, "Train")
+    expect(page).to_have_url(re.compile("tab=train"))  # so there is still one state
+
+
+def test_a_first_answer_that_is_slow_loads_no_script_twice(page):
+    held, scripts = [], []
+    page.route("**/page/start*", lambda route: held.append(route))
+    page.on("request", lambda sent: sent.resource_type == "script" and scripts.append(sent.url))
+    with page.expect_request("**/state.js?text"):
+        page.reload()
+    page.unroute("**/page/start*")
+    expect_a_whole_ask(page)
+    assert scripts and not [one for one in scripts if one.startswith("blob:")]
+
+
+def test_the_language_is_switched_once_the_network_is_back(page):
+    expect_a_whole_ask(page)
+    page.context.set_offline(True)
+    page.get_by_role("button", name="中文").click()
+    expect(page.locator("#san-standing")).to_contain_text("Reconnecting")
+    page.context.set_offline(False)
+    expect(page.locator("#san")).to_have_attribute("lang", "zh")
+
+
 @pytest.mark.parametrize("fate", [lambda route: None, lambda route: route.fulfill(status=502)])
 def test_a_request_that_hangs_or_meets_a_proxy_s_error_is_sent_again(page, fate):
     expect_a_whole_ask(page)

@@ -109,6 +109,25 @@ def test_a_run_outlives_a_double_click_a_cut_and_a_reload(visit, bad_wifi):
         page.reload()
 
 
+@pytest.mark.parametrize("slow", ["train/progress", "start"])
+def test_train_opened_while_the_page_loads_shows_the_run(visit, bad_wifi, slow):
+    page = visit("Train")
+    tab, held = page.locator("#tab-train"), []
+    press(tab, "LSTM")
+    press(tab, "Start")
+    expect(tab.locator(".status")).to_contain_text("Drawing the training scenes")
+    page.goto("about:blank")
+    page.route(f"**/page/{slow}*", lambda route: held.append(route), times=1)
+    page.go_back()
+    page.get_by_role("tab", name="Train").click()
+    expect(tab.locator(".go")).to_have_text("Stop")
+    assert held
+    press(tab, "Stop")
+    expect(tab.locator(".status")).to_contain_text("Stopped.")
+    page.get_by_role("tab", name="Ask").click()
+    expect(page.locator("#tab-ask .stage[aria-busy=false]")).to_be_visible()
+
+
 def test_a_second_visitor_waits_and_stop_keeps_the_model_so_far(visit):
     first, second = (visit("Train").locator("#tab-train") for _ in range(2))
     for choice in ("3", "LSTM", "Answers only", "Start"):

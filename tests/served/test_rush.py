@@ -7,8 +7,10 @@ from threading import Event
 
 import pytest
 from PIL import Image
+from pydantic import ValidationError
 
 from demo import request_limits, routes
+from demo.case import Changes
 from san_core import turns
 from san_core.data import photos
 from tests.served.calls import QUESTION, answer_to, eventually, join, to_api, to_page
@@ -94,3 +96,9 @@ def test_an_upload_that_stalls_is_dropped_and_leaves_nothing(visitor, site, monk
         line.sendall(b"Content-Length: 100\r\n\r\nthe start")
         assert line.recv(1000).startswith(b"HTTP/1.1 408")
     assert not list(site.album.uploads._file("").parent.rglob("half"))
+
+
+def test_only_the_first_of_many_faulty_boxes_is_looked_at():
+    with pytest.raises(ValidationError) as refusal:
+        Changes(cover=[["a"] * 100] * 100)
+    assert refusal.value.error_count() == 1

@@ -4,7 +4,7 @@ import { boxesOf, experimentOf } from "../shell/boxes.js";
 import { embedded, HOME } from "../shell/host.js";
 import { get } from "../shell/server.js";
 import { CASE, modelNamed, site, state, subscribe, update } from "../shell/state.js";
-import { showTab } from "../shell/tabs.js";
+import { showTab, wentBeyond } from "../shell/tabs.js";
 import { t } from "../viewer/language.js";
 import { styleNames } from "../viewer/widgets.js";
 import { modelFor } from "./models.js";
@@ -83,8 +83,9 @@ export async function followAddress(complain) {
     const beside = "beside" in parts ? { question: parts.question2, model: modelNamed(parts.model2)?.name } : null;
     open(found).then(() => found.fault && complain(found.fault));
     update({ style: Object.hasOwn(styleNames(), parts.style) ? parts.style : "outline", beside });
+    const tab = () => (!written && wentBeyond("ask") ? state.tab : (parts.tab ?? "ask")); // a click while the page loads wins
     // Not awaited by the caller: Ask has to finish being filled before another tab can be shown.
-    setTimeout(() => showTab(parts.tab ?? "ask").catch(complain).then(() => restoring === parts && ([written, restoring] = [described(), null])));
+    setTimeout(() => showTab(tab()).catch(complain).then(() => restoring === parts && ([written, restoring] = [described(), null])));
   }
 
   function write() {

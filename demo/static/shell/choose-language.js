@@ -27,7 +27,8 @@ function writeInAddress(code) {
   history.replaceState(history.state, "", address);
 }
 
-export function switchTo(code) {
+export async function switchTo(code) {
+  await get("language").catch(() => null); // offline, a reload would lose the page
   if (embedded) sessionStorage.setItem(KEY, code);
   else writeInAddress(code);
   location.reload();

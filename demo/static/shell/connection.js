@@ -5,7 +5,7 @@ export const ADDRESS = import.meta.url;
 
 const WAITING = new URL("../../waiting", ADDRESS);
 const TICK_MS = 1000;
-const SILENCE_MS = 6000; // with no byte moving, and no word that the server has the request
+export const SILENCE_MS = 6000; // with no byte moving, and no word that the server has the request
 const LONGEST_PAUSE_MS = 3000;
 const LOST = [0, 408, 502, 503, 504]; // no reply, or one from a busy server or a proxy without one
 

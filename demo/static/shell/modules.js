@@ -1,10 +1,18 @@
 // Imports that survive a lost request. This file imports nothing: see on-load.js.
 //
-// Chromium never tries a module's address again once it has failed. So such a module is fetched as
-// text and imported from a blob, and so is each one that depends on it. The others keep their
-// addresses, so that no module, and no state, exists twice.
+// Chromium never tries a module's address again once it has failed, or while it hangs. So such a
+// module is fetched as text and imported from a blob, and so is each one that depends on it. The others
+// keep their addresses, so that no module, and no state, exists twice.
 
 const IMPORT = /(^import\s[^"]*?|^export\s[^"=(]*?from )"(\.[^"]+)"/gm;
+const PATIENCE_MS = 8000;
+
+/** Null if the promise fails or is late. */
+const inTime = (promise) => Promise.race([promise.catch(() => null), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, null))]);
+
+/** Fetches a module without running it, since one that awaits the server may rightly take minutes. */
+const preload = (href) =>
+  new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("link"), { rel: "modulepreload", href, onload, onerror })));
 
 /** Makes `load(path)`, which imports a module by its path from this folder. */
 export function loader({ request, ADDRESS }) {
@@ -13,13 +21,13 @@ export function loader({ request, ADDRESS }) {
   let troubled = connection !== ADDRESS;
 
   async function mend(address) {
-    const reply = await request(address);
+    const reply = await request(`${address}?text`); // the cache would queue it behind a request that hangs
     if (!reply.ok) return address; // its import will say what is wrong
     const [source, moved] = [await reply.text(), new Map()];
     const whole = (path) => new URL(path, address).href;
     for (const [, , path] of source.matchAll(IMPORT)) moved.set(path, await placeOf(whole(path)));
     const intact = [...moved].every(([path, place]) => place === whole(path));
-    if (intact && (await import(address).catch(() => null))) return address;
+    if (intact && (await inTime(preload(address)))) return import(address).then(() => address);
     const text = source
       .replace(IMPORT, (_, before, path) => `${before}"${moved.get(path)}"`)
       .replaceAll("import.meta.url", () => JSON.stringify(address));
@@ -35,7 +43,7 @@ export function loader({ request, ADDRESS }) {
 
   return async function load(path) {
     const address = new URL(path, ADDRESS).href;
-    const module = !troubled && (await import(address).catch(() => null));
+    const module = !troubled && (await inTime(import(address)));
     troubled ||= !module;
     return module || import(await placeOf(address));
   };

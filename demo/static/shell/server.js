@@ -1,7 +1,7 @@
 // Calls to Python. A refusal arrives as an Error whose message is a sentence for the visitor.
 
 import { t } from "../viewer/language.js";
-import { request } from "./connection.js";
+import { request, SILENCE_MS } from "./connection.js";
 
 const UPLOAD_ATTEMPTS = 5; // a proxy may cut every large request
 const PAGE = new URL("../../", import.meta.url);
@@ -36,11 +36,14 @@ export const post = (route, body = {}, query = {}) => send(url(route, query), as
 export function fetchInto(element, route, query) {
   const attribute = element.matches("link") ? "href" : "src";
   return new Promise((resolve, reject) => {
-    element.onload = resolve;
-    element.onerror = () => {
+    const takeOver = () => {
+      clearTimeout(timer);
       element.onerror = reject;
       getFile(route, query).then((file) => (element[attribute] = addressOf(file, element)), reject);
     };
+    const timer = element.loading === "lazy" ? null : setTimeout(takeOver, SILENCE_MS);
+    element.onload = () => resolve(clearTimeout(timer));
+    element.onerror = takeOver;
     element[attribute] = url(route, query);
   });
 }

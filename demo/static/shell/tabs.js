@@ -16,6 +16,9 @@ export function enterTab(name, ready) {
   arrivalOf(name).resolve(ready());
 }
 
+/** Whether the visitor has been to any tab but this one. */
+export const wentBeyond = (name) => [...arrivals.keys()].some((other) => other !== name);
+
 /** Resolves once the tab is on screen and has been filled. */
 export async function showTab(name) {
   if (state.tab !== name) {

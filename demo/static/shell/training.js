@@ -7,6 +7,8 @@ import { addModel, state, update } from "./state.js";
 const POLL_MS = 400;
 const STORED = ["san-run", "san-run-before"];
 
+let recalled;
+
 export const isLive = (run) => ["starting", "waiting", "running"].includes(run?.state);
 
 /** The last run that gave a model. */
@@ -38,7 +40,8 @@ async function followRun(first) {
       hear(await post("train/progress", { key: state.run.key, frames: state.run.frames.length }));
     }
   } catch (error) {
-    update({ run: { ...state.run, state: "refused", refusal: error.message } });
+    const runBefore = await recall(STORED[1]).catch(() => null); // a server that has restarted has lost that too
+    update({ run: { ...state.run, state: "refused", refusal: error.message }, runBefore });
   }
 }
 
@@ -54,10 +57,12 @@ export function stopRun() {
   post("train/stop", { key: state.run.key }).catch(() => null); // the next poll gets the same refusal
 }
 
-/** Resolves once a model from before a reload is on offer again. A server that has restarted has none. */
-export async function recallRuns() {
+async function restore() {
   const [run, runBefore] = await Promise.all(STORED.map((name) => recall(name).catch(() => null)));
   update(run ? { run, runBefore } : { run: runBefore });
   if (ownRun()) addModel(ownRun().model);
   followRun();
 }
+
+/** Resolves once a run or model from before a reload is back. Every tab that shows one waits for it. */
+export const recallRuns = () => (recalled ??= restore());

@@ -4,7 +4,7 @@ import { openInAsk } from "../ask/open.js";
 import { download, get, prose } from "../shell/server.js";
 import { site, state, subscribe } from "../shell/state.js";
 import { showTab } from "../shell/tabs.js";
-import { isLive, ownRun, startRun, stopRun } from "../shell/training.js";
+import { isLive, ownRun, recallRuns, startRun, stopRun } from "../shell/training.js";
 import { fill, h } from "../viewer/dom.js";
 import { t } from "../viewer/language.js";
 import { switcher } from "../viewer/widgets.js";
@@ -19,7 +19,7 @@ const SWITCHES = [
 ];
 
 export async function mount(root) {
-  const [watched, text] = await Promise.all([get("train/watched"), prose("train")]);
+  const [watched, text] = await Promise.all([get("train/watched"), prose("train"), recallRuns()]);
   const problem = h("p", { class: "problem", role: "alert" });
   const complain = (error) => fill(problem, error.message);
   const watch = new Watch(watched, complain);

@@ -22,5 +22,5 @@ export function inWords(run, cap, own) {
     refused: run.refusal,
   }[run.state];
   if (isLive(run) || !own || own === run) return stage;
-  return `${stage.trim()} ${t`The buttons are for your last model (${t(own.model.labels.summary)}).`}`;
+  return t`${stage.trim()} The buttons are for your last model (${t(own.model.labels.summary)}).`;
 }

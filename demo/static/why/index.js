@@ -3,6 +3,7 @@
 import { legend } from "../shell/panel.js";
 import { get, latest, post, prose } from "../shell/server.js";
 import { follow, state } from "../shell/state.js";
+import { recallRuns } from "../shell/training.js";
 import { twoQueries } from "../shell/two-queries.js";
 import { questionField } from "../shell/typing.js";
 import { fill, h } from "../viewer/dom.js";
@@ -34,7 +35,7 @@ function onPhoto(asked, text) {
 }
 
 export async function mount(root) {
-  const [opening, text] = await Promise.all([get("why/opening"), prose("why")]);
+  const [opening, text] = await Promise.all([get("why/opening"), prose("why"), recallRuns()]);
   const [comparing, picking, attempts] = [latest(), latest(), new Attempts()];
   const truth = h("div", { class: "truth-line", "aria-live": "polite" });
   const problem = h("p", { class: "problem", role: "alert" });

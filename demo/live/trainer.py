@@ -1,5 +1,6 @@
 """The queue of training jobs, of which one runs at a time."""
 
+import atexit
 import logging
 import time
 from collections.abc import Sequence
@@ -7,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock, Thread
 
-from demo.live.jobs import MODEL_FILE, WORKER, Job, Limits
+from demo.live.jobs import MODEL_FILE, TICK, WORKER, Job, Limits
 from san_core.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -45,6 +46,14 @@ class Trainer:
             self._prune()
             return self._queue.index(job) if job in self._queue else 0
 
+    def close(self) -> None:
+        """Stop every job, and wait until no worker is left."""
+        while self._queue:
+            with self._lock:
+                for job in self._queue:
+                    job.stop.set()
+            time.sleep(TICK)
+
     def _prune(self) -> None:
         """Drop those who no longer wait, and forget the oldest of the jobs that have ended."""
         for job in self._queue[1:]:
@@ -63,6 +72,7 @@ class Trainer:
     def _run(self, job: Job) -> None:
         try:
             with TemporaryDirectory(prefix="san-training-") as folder:
+                atexit.register(self.close)  # runs before the folder's own, earlier, clean-up
                 ending = job.run(Path(folder), self.limits, self.worker)
                 if (file := Path(folder, MODEL_FILE)).exists():
                     job.checkpoint, job.model = file.read_bytes(), job.offer(file)

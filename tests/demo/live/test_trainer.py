@@ -1,6 +1,7 @@
 """The queue, with a real subprocess that only pretends to train."""
 
 import os
+import subprocess
 import sys
 import time
 from dataclasses import replace
@@ -149,3 +150,29 @@ def test_training_gives_way_to_people_who_ask(queue):
     _, job = queue(niceness=3)
     until(lambda: job.frames)
     assert psutil.Process(job.frames[0]["pid"]).nice() == min(19, psutil.Process().nice() + 3)
+
+
+def test_a_server_that_ends_leaves_no_worker_and_no_folder(tmp_path):
+    writing = """
+import itertools, pathlib, sys
+print("{}", flush=True)
+for number in itertools.count():
+    pathlib.Path(sys.argv[1], str(number % 999)).touch()
+"""
+    server = """
+import sys, time
+from demo.live.choices import Choices
+from demo.live.jobs import Job, Limits
+from demo.live.trainer import Trainer
+trainer = Trainer(Limits(grace=0.1), [sys.executable, "-c", sys.argv[1]])
+jobs = [Job(Choices(), print) for _ in range(3)]
+for job in jobs:
+    trainer.add(job)
+while not jobs[0].frames:
+    time.sleep(0.01)
+"""
+    temporary = os.environ | {"TMPDIR": str(tmp_path)}
+    command = [sys.executable, "-c", server, writing]
+    ended = subprocess.run(command, env=temporary, capture_output=True, timeout=120)
+    assert (ended.returncode, ended.stderr) == (0, b"")
+    assert not list(tmp_path.glob("san-training-*"))

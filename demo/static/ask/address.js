@@ -74,7 +74,7 @@ async function caseIn(parts) {
 export async function followAddress(complain) {
   let [written, typedAt, restoring] = [null, -Infinity, null];
 
-  async function restore() {
+  async function restore(popstate) {
     // The history entry has the keys that the address leaves out, and only this browser has it.
     const parts = (restoring = embedded ? {} : { ...(history.state?.san ?? Object.fromEntries(new URLSearchParams(location.search))) });
     const unopened = (error) => ({ ...site.opening, fault: new Error(t`The link could not be opened. ${error.message}`) });
@@ -83,7 +83,7 @@ export async function followAddress(complain) {
     const beside = "beside" in parts ? { question: parts.question2, model: modelNamed(parts.model2)?.name } : null;
     open(found).then(() => found.fault && complain(found.fault));
     update({ style: Object.hasOwn(styleNames(), parts.style) ? parts.style : "outline", beside });
-    const tab = () => (!written && wentBeyond("ask") ? state.tab : (parts.tab ?? "ask")); // a click while the page loads wins
+    const tab = () => (!popstate && wentBeyond("ask") ? state.tab : (parts.tab ?? "ask")); // a click while the page loads wins
     // Not awaited by the caller: Ask has to finish being filled before another tab can be shown.
     setTimeout(() => showTab(tab()).catch(complain).then(() => restoring === parts && ([written, restoring] = [described(), null])));
   }

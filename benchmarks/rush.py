@@ -33,16 +33,19 @@ KINDS = {
 
 
 def write_photos(folder: Path, kind: str, count: int) -> list[Path]:
-    """One picture. Bytes after its end, which decoders skip, make each file new to the server."""
+    """One picture, each time with a black square elsewhere, so that each is new to the server."""
     suffix, mode = KINDS[kind]
-    picture = read_photo(KNOWN).resize(SIZE, Image.Resampling.NEAREST)
-    if mode == "I;16":
-        picture = Image.fromarray(np.asarray(picture.convert("L")).astype(np.uint16) * 257)
-    first, *others = paths = [folder / f"{number}.{suffix}" for number in range(count)]
-    picture.convert(mode).save(first)
-    for path in others:
-        path.write_bytes(first.read_bytes() + path.name.encode())
-    return paths
+
+    def write(number: int) -> Path:
+        picture, left = read_photo(KNOWN).resize(SIZE, Image.Resampling.NEAREST), 40 * number
+        picture.paste("black", (left, 0, left + 400, 400))
+        if mode == "I;16":
+            picture = Image.fromarray(np.asarray(picture.convert("L")).astype(np.uint16) * 257)
+        picture.convert(mode).save(path := folder / f"{number}.{suffix}")
+        return path
+
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(write, range(count)))
 
 
 def waited(work: Callable[[], object]) -> float:

@@ -17,8 +17,13 @@ class Visitor:
         self.model, self.api = model, None
         self.browser = httpx.Client(base_url=f"{address}/page", timeout=PATIENCE, trust_env=False)
         if by_api:
-            patient = {"timeout": PATIENCE}
-            self.api = Client(address, verbose=False, analytics_enabled=False, httpx_kwargs=patient)
+            self.api = Client(
+                address,
+                verbose=False,
+                analytics_enabled=False,
+                httpx_kwargs={"timeout": PATIENCE},
+                ssl_verify=False,  # it is plain HTTP, yet each call would load every certificate
+            )
 
     def post(self, route: str, **content: Any) -> Json:
         return self.browser.post(route, **content).raise_for_status().json()

@@ -19,7 +19,7 @@ def take_turns() -> None:
     """Call in the server's event loop, which owns the limit on threads."""
     current_default_thread_limiter().total_tokens = THREADS
     for lane, width in WIDTHS.items():
-        lane.width = width
+        lane.narrow(width)
 
 
 async def holding_ticket(request: Request) -> AsyncIterator[None]:

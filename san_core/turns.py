@@ -1,14 +1,18 @@
 """Queues for slow work, so that a rush costs bounded memory and only those in it wait.
 
 Each kind of work has a lane of its own, and a question about a known photo needs none. A lane lets
-everyone through until a server gives it a `width`.
+everyone through until a server narrows it.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from threading import Condition
+from typing import TypeVar
+
+Value = TypeVar("Value")
 
 ticket: ContextVar[str] = ContextVar("ticket", default="")  # whose work this is, for `place_of`
 
@@ -20,6 +24,16 @@ class Lane:
         self.width = math.inf
         self._line: dict[object, str] = {}  # to each one's ticket; those at work come first
         self._moved = Condition()
+        self._workers: ThreadPoolExecutor | None = None
+
+    def narrow(self, width: int) -> None:
+        if width != self.width:
+            self.width, self._workers = width, ThreadPoolExecutor(width)
+
+    def run(self, work: Callable[[], Value]) -> Value:
+        """In its turn, and on the lane's own threads: malloc and MKL keep memory for each one."""
+        with self.turn():
+            return self._workers.submit(work).result() if self._workers else work()
 
     @contextmanager
     def turn(self) -> Iterator[None]:

@@ -6,7 +6,7 @@ import math
 import os
 import warnings
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -156,20 +156,18 @@ def _working_size(width: int, height: int) -> tuple[int, int]:
     return max(1, int(width * scale)), max(1, int(height * scale))
 
 
-def _turn(source: PhotoSource) -> AbstractContextManager[None]:
-    """Whoever waits for it holds nothing of the file."""
-    if not isinstance(source, str | os.PathLike):
-        return nullcontext()
-    with _file(Path(source)) as (_, size):
+def _is_large(path: Path) -> bool:
+    with _file(path) as (_, size):
         large = size > LARGE_BYTES
-    large = large or math.prod(_open(source)[0].size) > LARGE_PIXELS
-    return (LARGE_PHOTOS if large else PHOTOS).turn()
+    return large or math.prod(_open(path)[0].size) > LARGE_PIXELS
 
 
 def read_photo(source: PhotoSource) -> Image.Image:
     """A new upright RGB image of at most WORKING_PIXELS, in the photo's own proportions."""
-    with _turn(source):
+    if not isinstance(source, str | os.PathLike):
         return _decoded(source)
+    lane = LARGE_PHOTOS if _is_large(Path(source)) else PHOTOS
+    return lane.run(lambda: _decoded(source))  # whoever waits holds nothing of the file
 
 
 def _decoded(source: PhotoSource) -> Image.Image:

@@ -4,7 +4,6 @@ import hashlib
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -247,11 +246,15 @@ class Backbone:
         """The backbone's input: (photos, 3, size, size), normalised."""
         return normalised_pixels(photos, self.spec.size, self.spec.mean, self.spec.std)
 
-    @torch.no_grad()
     def __call__(self, photos: Sequence[Image.Image]) -> Tensor:
+        if self.spec.stored:  # that of scenes is too small to queue for
+            return self._features(photos)
+        return BACKBONES.run(lambda: self._features(photos))
+
+    @torch.no_grad()
+    def _features(self, photos: Sequence[Image.Image]) -> Tensor:
         device = next(self.module.parameters(), torch.empty(0)).device
-        with nullcontext() if self.spec.stored else BACKBONES.turn():  # that of scenes is tiny
-            features = self.module(self.pixels(photos).to(device))
+        features = self.module(self.pixels(photos).to(device))
         if features.ndim == 4:
             features = features.flatten(2).transpose(1, 2)
         if features.shape[1:] != self.output_shape:

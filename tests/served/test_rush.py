@@ -3,7 +3,7 @@
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from threading import Event
+from threading import Event, get_ident
 
 import pytest
 from PIL import Image
@@ -20,7 +20,7 @@ CASE = {"question": QUESTION, "model": "tiny"}
 
 def test_a_lane_admits_its_width_in_order_and_goes_on_after_a_failure():
     lane, release, began = turns.Lane(), [Event() for _ in range(4)], []
-    lane.width = 2
+    lane.narrow(2)
 
     def work(number):
         turns.ticket.set(str(number))
@@ -39,6 +39,19 @@ def test_a_lane_admits_its_width_in_order_and_goes_on_after_a_failure():
         assert (began, lane.waiting()) == ([0, 1, 2], ["3"])
         for one in release:
             one.set()
+
+
+def test_a_narrow_lane_does_everyone_s_work_on_its_own_few_threads():
+    lane = turns.Lane()
+    assert lane.run(get_ident) == get_ident()
+    lane.narrow(2)
+    with ThreadPoolExecutor(8) as pool:
+        callers, workers = zip(
+            *pool.map(lambda _: (get_ident(), lane.run(get_ident)), range(40)), strict=True
+        )
+    assert len(set(workers)) <= 2 and not set(workers) & set(callers)
+    with pytest.raises(ZeroDivisionError):
+        lane.run(lambda: 1 / 0)
 
 
 @pytest.mark.parametrize("limit", ["LARGE_PIXELS", "LARGE_BYTES"])

@@ -26,7 +26,7 @@ from demo.opening import FIRST
 from demo.site import Site, TheSite
 from demo.tabs import SCRIPTED, STATIC
 from demo.uploads import MAX_UPLOAD_BYTES
-from demo.waiting import holding_ticket, places
+from demo.waiting import held, holding_ticket, places
 from san_core.drawing.scale import scale_json
 from san_core.errors import InputError
 from san_core.language import language_codes, load_language
@@ -108,13 +108,10 @@ def language(wanted: str = "") -> JSONResponse:
 
 
 async def _limit_concurrency(request: Request) -> AsyncIterator[None]:
-    if request.app.state.waiting >= MAX_WAITING:
+    if len(held) >= MAX_WAITING:
         raise HTTPException(503, "The server is busy: try again in a moment.")
-    request.app.state.waiting += 1
-    try:
+    with holding_ticket(request):
         yield
-    finally:
-        request.app.state.waiting -= 1
 
 
 async def _bad_request(request: Request, error: Exception) -> JSONResponse:
@@ -135,9 +132,8 @@ async def _is_up(request: Request) -> Response:
 
 
 def page_routes(site: Site) -> list[BaseRoute]:
-    admission = [Depends(_limit_concurrency), Depends(holding_ticket)]
-    app = FastAPI(openapi_url=None, dependencies=admission)
-    app.state.site, app.state.waiting = site, 0
+    app = FastAPI(openapi_url=None, dependencies=[Depends(_limit_concurrency)])
+    app.state.site = site
     app.add_exception_handler(InputError, _bad_request)
     app.add_exception_handler(RequestValidationError, _bad_request)
     app.include_router(router)

@@ -1,6 +1,7 @@
 """Who waits for what on a busy server, and how a page learns where its requests stand."""
 
-from collections.abc import AsyncIterator
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from anyio.to_thread import current_default_thread_limiter
 from fastapi import Request
@@ -12,7 +13,7 @@ from san_core import turns
 WIDTHS = {turns.LARGE_PHOTOS: 1, turns.PHOTOS: 2, turns.BACKBONES: 2}
 THREADS = 500  # more than may wait, so that those in a lane leave threads for those who need none
 
-_held: list[str] = []  # the tickets of the requests that have arrived and are not yet answered
+held: list[str] = []  # the tickets of the requests that have arrived and are not yet answered
 
 
 def take_turns() -> None:
@@ -22,15 +23,16 @@ def take_turns() -> None:
         lane.narrow(width)
 
 
-async def holding_ticket(request: Request) -> AsyncIterator[None]:
-    """A dependency that files a request's work under the ticket that the page gave it."""
+@contextmanager
+def holding_ticket(request: Request) -> Iterator[None]:
+    """Files a request's work under the ticket that the page gave it."""
     ticket = request.headers.get("San-Ticket", "")
     before = turns.ticket.set(ticket)
-    _held.append(ticket)
+    held.append(ticket)
     try:
         yield
     finally:
-        _held.remove(ticket)
+        held.remove(ticket)
         turns.ticket.reset(before)
 
 
@@ -39,6 +41,6 @@ async def places(request: Request) -> JSONResponse:
 
     It needs no thread and is never turned away, so it also shows that the server is there.
     """
-    here = set(request.query_params.get("tickets", "").split(",")).intersection(_held) - {""}
+    here = set(request.query_params.get("tickets", "").split(",")).intersection(held) - {""}
     found = {ticket: turns.place_of(ticket) for ticket in here}
     return JSONResponse(found, headers={"Cache-Control": "no-store"})

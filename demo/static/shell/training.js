@@ -19,10 +19,10 @@ async function remember() {
   [state.run, state.runBefore].forEach((run, at) => sessionStorage.setItem(STORED[at], run?.key ?? ""));
 }
 
-async function recall(name) {
-  const key = sessionStorage.getItem(name);
-  return key ? post("train/progress", { key }) : null;
-}
+const storedKey = async (name) => sessionStorage.getItem(name);
+
+/** The run, or null if the server does not hold it. */
+const recall = (key) => (key ? post("train/progress", { key }).catch(() => null) : null);
 
 /** See `progress` in tabs/train.py. */
 function hear(news) {
@@ -40,7 +40,7 @@ async function followRun(first) {
       hear(await post("train/progress", { key: state.run.key, frames: state.run.frames.length }));
     }
   } catch (error) {
-    const runBefore = await recall(STORED[1]).catch(() => null); // a server that has restarted has lost that too
+    const runBefore = await recall(state.runBefore?.key); // a server that has restarted has lost that too
     update({ run: { ...state.run, state: "refused", refusal: error.message }, runBefore });
   }
 }
@@ -58,7 +58,7 @@ export function stopRun() {
 }
 
 async function restore() {
-  const [run, runBefore] = await Promise.all(STORED.map((name) => recall(name).catch(() => null)));
+  const [run, runBefore] = await Promise.all(STORED.map((name) => storedKey(name).then(recall, () => null)));
   update(run ? { run, runBefore } : { run: runBefore });
   if (ownRun()) addModel(ownRun().model);
   followRun();

@@ -35,7 +35,7 @@ from san_core.training.loop import Progress, train
 from san_core.training.recipe import Recipe, load_recipe
 
 FRAMES = 100
-PARTING_SECONDS = 10  # from a server's removing FOLDER to its end
+PARTING_SECONDS = 10  # for a dying server's pipes to close, so that its loss is no error
 HELD_OUT = 30  # scenes for validation, and as many again for the accuracy on the page
 
 ANSWERS_ONLY = {"guidance": 0.0, "firmness": 1.0, "forcing": 0.0}  # nothing that uses the boxes

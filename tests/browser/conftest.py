@@ -3,6 +3,7 @@
 import re
 import shutil
 from contextlib import contextmanager, suppress
+from itertools import chain
 from urllib.parse import urlsplit
 
 import pytest
@@ -79,6 +80,27 @@ def refused():
 @pytest.fixture
 def bad_wifi():
     """A test that asks for this may lose requests, of which a browser complains in its console."""
+
+
+@pytest.fixture(autouse=True)  # so that it ends after the pages have closed
+def hold():
+    """`hold(page, pattern, times)` leaves requests unanswered, and returns their growing list.
+
+    Each is let go in the end. Playwright keeps a task for it until then, and if the collector
+    ends that task on the app's thread, Playwright's connection breaks for all later tests.
+    """
+    lists = []
+
+    def hold_requests(page, pattern, times=1):
+        held = []
+        lists.append(held)
+        page.route(pattern, lambda route: held.append(route), times=times)
+        return held
+
+    yield hold_requests
+    for route in chain(*lists):
+        with suppress(Error):  # the test has let it go itself
+            route.fallback()
 
 
 @pytest.fixture

@@ -79,10 +79,10 @@ def test_back_and_forward_go_through_questions_boxes_and_tabs(visit):
     expect(answer(page)).to_have_text("square")
 
 
-def test_a_link_copied_at_once_has_the_question_as_typed(visit):
+def test_a_link_copied_at_once_has_the_question_as_typed(visit, hold):
     page = settled(visit(query=ON_SCENES))
     unfold(page, "save")
-    page.route("**/page/answer", lambda route: None)  # the answer never comes
+    hold(page, "**/page/answer", times=None)  # the answer never comes
     page.fill("#ask-question", "What colour is the moon?")
     assert parse_qs(urlsplit(copied_link(page)).query)["question"] == ["What colour is the moon?"]
 

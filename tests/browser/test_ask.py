@@ -89,9 +89,8 @@ def test_the_maps_follow_the_typing(scene, refused):
     expect(scene.locator("#ask-answer .verdict")).to_have_count(0)
 
 
-def test_a_late_reply_never_replaces_a_newer_one(scene):
-    held = []
-    scene.route("**/page/answer", lambda route: held.append(route), times=1)
+def test_a_late_reply_never_replaces_a_newer_one(scene, hold):
+    held = hold(scene, "**/page/answer")
     with scene.expect_request("**/page/answer"):
         scene.fill("#ask-question", "What colour is the heart?")
     ask(scene, "What colour is the square?")

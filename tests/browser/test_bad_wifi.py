@@ -83,9 +83,8 @@ def test_the_page_opens_though_each_request_is_lost_once(page, lost):
 
 
 @pytest.mark.parametrize("stuck", ["ask/index.js", "shell/state.js", "modules.js", "*.css*"])
-def test_the_page_opens_though_a_script_or_style_hangs(page, stuck):
-    held = []
-    page.route(f"**/page/**/{stuck}", lambda route: held.append(route), times=1)
+def test_the_page_opens_though_a_script_or_style_hangs(page, stuck, hold):
+    held = hold(page, f"**/page/**/{stuck}")
     page.reload(wait_until="commit")
     expect_a_whole_ask(page)
     assert held
@@ -94,9 +93,9 @@ def test_the_page_opens_though_a_script_or_style_hangs(page, stuck):
     expect(page).to_have_url(re.compile("tab=train"))  # so there is still one state
 
 
-def test_a_first_answer_that_is_slow_loads_no_script_twice(page):
-    held, scripts = [], []
-    page.route("**/page/start*", lambda route: held.append(route))
+def test_a_first_answer_that_is_slow_loads_no_script_twice(page, hold):
+    scripts = []
+    hold(page, "**/page/start*", times=None)
     page.on("request", lambda sent: sent.resource_type == "script" and scripts.append(sent.url))
     with page.expect_request("**/state.js?text"):
         page.reload()
@@ -114,10 +113,13 @@ def test_the_language_is_switched_once_the_network_is_back(page):
     expect(page.locator("#san")).to_have_attribute("lang", "zh")
 
 
-@pytest.mark.parametrize("fate", [lambda route: None, lambda route: route.fulfill(status=502)])
-def test_a_request_that_hangs_or_meets_a_proxy_s_error_is_sent_again(page, fate):
+@pytest.mark.parametrize("hangs", [True, False])
+def test_a_request_that_hangs_or_meets_a_proxy_s_error_is_sent_again(page, hangs, hold):
     expect_a_whole_ask(page)
-    page.route("**/page/answer", fate, times=1)
+    if hangs:
+        hold(page, "**/page/answer")
+    else:
+        page.route("**/page/answer", lambda route: route.fulfill(status=502), times=1)
     with page.expect_response(lambda reply: reply.url.endswith("/answer") and reply.ok):
         page.locator("#ask-question").fill("What color is the cup?")
     expect_a_whole_ask(page)

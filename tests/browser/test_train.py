@@ -69,7 +69,7 @@ def test_a_model_learns_two_steps_and_is_then_used_and_downloaded(visit, tmp_pat
     expect(page.locator("#tab-train .uses")).to_be_hidden()
 
 
-def test_a_run_outlives_a_double_click_a_cut_and_a_reload(visit, bad_wifi):
+def test_a_run_outlives_a_double_click_a_cut_and_a_reload(visit, bad_wifi, hold):
     page = visit("Train")
     tab, status = page.locator("#tab-train"), page.locator("#tab-train .status")
     lost = []
@@ -89,8 +89,7 @@ def test_a_run_outlives_a_double_click_a_cut_and_a_reload(visit, bad_wifi):
     expect(status).to_contain_text("Training:")
     assert list(train.trainer._jobs) == lost
 
-    held = []
-    page.route("**/train/stop", lambda route: held.append(route), times=1)
+    held = hold(page, "**/train/stop")
     press(tab, "Stop")
     expect(status).to_have_text("Stopping…")  # before the server has heard of it
     expect(status).to_contain_text("Stopped. Your model had")
@@ -110,14 +109,14 @@ def test_a_run_outlives_a_double_click_a_cut_and_a_reload(visit, bad_wifi):
 
 
 @pytest.mark.parametrize("slow", ["train/progress", "start"])
-def test_train_opened_while_the_page_loads_shows_the_run(visit, bad_wifi, slow):
+def test_train_opened_while_the_page_loads_shows_the_run(visit, bad_wifi, slow, hold):
     page = visit("Train")
-    tab, held = page.locator("#tab-train"), []
+    tab = page.locator("#tab-train")
     press(tab, "LSTM")
     press(tab, "Start")
     expect(tab.locator(".status")).to_contain_text("Drawing the training scenes")
     page.goto("about:blank")
-    page.route(f"**/page/{slow}*", lambda route: held.append(route), times=1)
+    held = hold(page, f"**/page/{slow}*")
     page.go_back()
     page.get_by_role("tab", name="Train").click()
     expect(tab.locator(".go")).to_have_text("Stop")

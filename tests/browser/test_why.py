@@ -36,9 +36,8 @@ def test_the_models_attempt_the_question_side_by_side_above_the_measured_table(t
     expect(tab.page.locator("#ask-answer .word")).to_have_text("star")
 
 
-def test_old_marks_go_at_once_and_the_opening_scene_comes_back(tab):
-    held = []
-    tab.page.route("**/why/compare", lambda route: held.append(route), times=1)
+def test_old_marks_go_at_once_and_the_opening_scene_comes_back(tab, hold):
+    hold(tab.page, "**/why/compare")
     slot(tab, 2, 3).drag_to(slot(tab, 1, 2))
     expect(tab.locator(".step:visible, .verdict:visible, .mark:visible")).to_have_count(0)
     tab.get_by_role("button", name="Opening scene").click()

@@ -2,8 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -21,15 +20,20 @@ RETRY_SECONDS = 20  # a download can be slow to fail, and a class would queue be
 class Entry:
     """One model on offer. Its backbone is loaded when it is first asked."""
 
-    def __init__(self, name: str, label: str, family: str, read: Callable[[], Checkpoint]) -> None:
-        self.name, self.label, self.family, self._read = name, label, family, read
+    def __init__(self, name: str, label: str, family: str, source: str | Checkpoint) -> None:
+        """`source` is a shipped name, or a checkpoint that was read to be run."""
+        self.name, self.label, self.family, self._source = name, label, family, source
         self._model: Model | None = None
         self._failure, self._retry_at = "", 0.0
         self._loading = Lock()
 
     @cached_property
     def checkpoint(self) -> Checkpoint:
-        return self._read()
+        return self._read(to_run=False)  # after an edit to a formula, the page still opens
+
+    def _read(self, to_run: bool) -> Checkpoint:
+        source = self._source
+        return read_checkpoint(source, to_run) if isinstance(source, str) else source
 
     @property
     def labels(self) -> dict[str, str]:
@@ -48,6 +52,7 @@ class Entry:
         with self._loading:
             if not self._model and (not self._failure or (retry and time.time() > self._retry_at)):
                 try:
+                    self.checkpoint = self._read(to_run=True)
                     self._model = Model(self.checkpoint, self.label)
                 except BackboneUnavailable as error:
                     self._failure, self._retry_at = str(error), time.time() + RETRY_SECONDS
@@ -77,22 +82,19 @@ class Catalogue:
     def __init__(self, chosen: str | None = None) -> None:
         """The shipped models, and the one given with --model: a shipped name or a path."""
         self.public = {
-            name: Entry(name, name, name.split("-")[0], partial(read_checkpoint, name))
-            for name in shipped_models()
+            name: Entry(name, name, name.split("-")[0], name) for name in shipped_models()
         }
         self.default = chosen or "photos"
         if chosen and chosen not in self.public:
             checkpoint, name = read_checkpoint(chosen), Path(chosen).stem
             self.default = f"my-{name}" if name in self.public else name
-            self.public[self.default] = Entry(
-                self.default, self.default, "file", lambda: checkpoint
-            )
+            self.public[self.default] = Entry(self.default, self.default, "file", checkpoint)
         self._private: dict[str, Entry] = {}
         self._changing = Lock()
 
     def add_private(self, checkpoint: Checkpoint) -> dict[str, Any]:
         """Offer a visitor's own model under a name that nobody else is told or can guess."""
-        entry = Entry(f"yours-{secrets.token_urlsafe(16)}", "yours", "yours", lambda: checkpoint)
+        entry = Entry(f"yours-{secrets.token_urlsafe(16)}", "yours", "yours", checkpoint)
         with self._changing:
             self._private[entry.name] = entry
             if len(self._private) > MAX_VISITORS_MODELS:

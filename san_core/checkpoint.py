@@ -6,7 +6,7 @@ docs/formats.md describes the format. Files of every released version must keep 
 import json
 import math
 import os
-import warnings
+from base64 import b64decode, b64encode
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -18,18 +18,25 @@ from safetensors.torch import save
 from torch import Tensor
 from torch.overrides import TorchFunctionMode
 
+from san_core.data.identity import ID_BYTES
 from san_core.data.text import Vocabulary
 from san_core.errors import InputError
 from san_core.model.architecture import Architecture
 from san_core.model.backbones import BackboneSpec
 from san_core.model.controls import build_network
-from san_core.model.formulas import computes_the_same, fingerprint, is_built_in
+from san_core.model.formulas import (
+    backbone_fingerprint,
+    fingerprint,
+    is_built_in,
+    require_unedited,
+)
+from san_core.model.integrity import checksum, has_stretch_of_zeros
 from san_core.model.network import SAN
 from san_core.model.scene_backbone import SceneBackbone
 from san_core.resources import shipped
-from san_core.writing import require_writable, write_atomically
+from san_core.writing import write_atomically
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".safetensors"
 BACKBONE = "backbone."  # the prefix of a stored backbone's weights
 
@@ -47,6 +54,7 @@ class Checkpoint:
     trained_on: str = ""
     model_labelled: bool = False  # whether it learned from boxes that a detector found
     practised_forcing: bool = False  # whether training forced layer 1, as the experiment does
+    trained_photos: frozenset[bytes] = frozenset()  # their `photo_id`s; format 1 records none
 
     @property
     def architecture(self) -> Architecture:
@@ -69,16 +77,6 @@ def find_checkpoint(model: str | os.PathLike[str]) -> Path:
     return Path(model)
 
 
-def require_replaceable(path: Path) -> None:
-    """Before training: the result can be saved there, and over nothing but an older model."""
-    require_writable(path)
-    if path.suffix != SUFFIX and path.exists() and path.stat().st_size:
-        try:
-            read_checkpoint(path)
-        except InputError:
-            raise InputError(f"{path} is not a model and would be lost: name a new file.") from None
-
-
 def write_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
     weights = checkpoint.network.state_dict() | {
         BACKBONE + name: weight for name, weight in checkpoint.backbone_weights.items()
@@ -89,6 +87,7 @@ def write_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
         "vocabulary": checkpoint.vocabulary.words,
         "characters": checkpoint.vocabulary.characters,
         "formulas": fingerprint(checkpoint.architecture),
+        "backbone_formulas": backbone_fingerprint(checkpoint.backbone),
         "answers": checkpoint.answers,
         "recipe": dict(checkpoint.recipe),
         "guided": checkpoint.guided,
@@ -96,19 +95,22 @@ def write_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
         "trained_on": checkpoint.trained_on,
         "model_labelled": checkpoint.model_labelled,
         "practised_forcing": checkpoint.practised_forcing,
+        "trained_photos": b64encode(b"".join(sorted(checkpoint.trained_photos))).decode(),
     }
-    metadata = {"san_format": str(FORMAT), "san": json.dumps(description, separators=(",", ":"))}
     halves = {name: weight.detach().cpu().half().contiguous() for name, weight in weights.items()}
     if not all(weight.isfinite().all() for weight in halves.values()):  # it would never open
         raise InputError("The weights have grown too large to save: lower the learning_rate.")
+    text = json.dumps(description, separators=(",", ":"))
+    metadata = {"san_format": str(FORMAT), "san": text, "san_checksum": checksum(text, halves)}
     write_atomically(path, save(halves, metadata))
 
 
-def read_checkpoint(model: str | os.PathLike[str]) -> Checkpoint:
+def read_checkpoint(model: str | os.PathLike[str], to_run: bool = True) -> Checkpoint:
+    """Unless `to_run`, the code may have been edited since: only what the file says is wanted."""
     path = find_checkpoint(model)
     try:
         with safe_open(path, framework="pt") as file:
-            return _read(file, path.name)
+            return _read(file, path.name, to_run)
     except InputError as error:
         raise InputError(f"{path.name} cannot be used: {error}") from error
     except OSError as error:
@@ -132,15 +134,40 @@ class _WithoutRandomWeights(TorchFunctionMode):
         return kwargs["tensor"] if func is torch.nn.init.normal_ else func(*args, **kwargs or {})
 
 
-def _read(file: Any, file_name: str) -> Checkpoint:
+def _verified(file: Any) -> tuple[dict[str, Any], dict[str, Tensor]]:
+    """The description and the tensors, which are no larger than the file."""
     metadata = file.metadata() or {}
     if "san_format" not in metadata:
         raise InputError("it is not a checkpoint that `san train` wrote.")
-    if (version := int(metadata["san_format"])) != FORMAT:
+    if (version := int(metadata["san_format"])) > FORMAT:
         raise InputError(
-            f"it has format {version} and this version reads {FORMAT}, so update SAN Explorer."
+            f"it has format {version} and this version reads up to {FORMAT}, so update "
+            "SAN Explorer."
         )
+    tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
     described = json.loads(metadata["san"])
+    if version != 1 or "san_checksum" in metadata:
+        intact = metadata.get("san_checksum") == checksum(metadata["san"], tensors)
+    else:  # a class of the user's may start its layers at zero
+        own = () if is_built_in(Architecture(**described["architecture"])) else ("layers.",)
+        built_in = (pair for pair in tensors.items() if not pair[0].startswith(own))
+        intact = not any(has_stretch_of_zeros(*pair) for pair in built_in)
+    if not intact:
+        raise InputError("it is damaged, so copy it again or train it again.")
+    return described, tensors
+
+
+def _shapes(weights: Mapping[str, Tensor]) -> dict[str, torch.Size]:
+    return {name: weight.shape for name, weight in weights.items()}
+
+
+def _photo_ids(text: str) -> frozenset[bytes]:
+    joined = b64decode(text)
+    return frozenset(joined[at : at + ID_BYTES] for at in range(0, len(joined), ID_BYTES))
+
+
+def _read(file: Any, file_name: str, to_run: bool) -> Checkpoint:
+    described, tensors = _verified(file)
     architecture = Architecture(**described["architecture"])
     normalisation = {name: tuple(described["backbone"][name]) for name in ("mean", "std")}
     if not all(math.isfinite(number) for triple in normalisation.values() for number in triple):
@@ -154,9 +181,8 @@ def _read(file: Any, file_name: str) -> Checkpoint:
         network = build_network(architecture)
         stored = SceneBackbone().state_dict() if backbone.stored else {}
     expected = network.state_dict() | {BACKBONE + name: weight for name, weight in stored.items()}
-    held = {name: file.get_slice(name).get_shape() for name in file.keys()}  # noqa: SIM118
     if (
-        held != {name: list(weight.shape) for name, weight in expected.items()}
+        _shapes(tensors) != _shapes(expected)
         or (architecture.words, architecture.answers) != (len(vocabulary), len(answers))
         or (architecture.channels, architecture.grid) != (backbone.channels, backbone.grid)
         or not isinstance(backbone.size, int)
@@ -164,7 +190,7 @@ def _read(file: Any, file_name: str) -> Checkpoint:
     ):
         raise InputError("the sizes that it claims are not those of its weights.")
 
-    weights = {name: file.get_tensor(name).float() for name in held}
+    weights = {name: tensor.to(torch.float32, copy=True) for name, tensor in tensors.items()}
     if not all(weight.isfinite().all() for weight in weights.values()):
         raise InputError("some of its weights are not numbers.")
     backbone_weights = {name: weights.pop(BACKBONE + name) for name in stored}
@@ -177,17 +203,14 @@ def _read(file: Any, file_name: str) -> Checkpoint:
         answers,
         backbone,
         backbone_weights,
-        dict(described["recipe"]),
-        bool(described["guided"]),
-        float(described["unsure_below"]),
-        str(described["trained_on"]),
-        bool(described.get("model_labelled")),
-        bool(described.get("practised_forcing", _was_forced(described))),
+        recipe=dict(described["recipe"]),
+        guided=bool(described["guided"]),
+        unsure_below=float(described["unsure_below"]),
+        trained_on=str(described["trained_on"]),
+        model_labelled=bool(described.get("model_labelled")),
+        practised_forcing=bool(described.get("practised_forcing", _was_forced(described))),
+        trained_photos=_photo_ids(described.get("trained_photos", "")),
     )
-    if not computes_the_same(architecture, described.get("formulas")):
-        warnings.warn(
-            f"{file_name} was trained with other formulas than the code now has, so its answers "
-            "will be wrong: undo the edit, and register your change under a name of its own.",
-            stacklevel=3,
-        )
+    if to_run:
+        require_unedited(file_name, architecture, backbone, described)
     return checkpoint

@@ -24,6 +24,7 @@ app = typer.Typer(
 MODEL = "A shipped model's name, or a checkpoint's path."
 Data = Annotated[Path, Argument(help="A data set's folder, or a CSV file.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Force = Annotated[bool, Option("--force", help="Replace a file that would otherwise be kept.")]
 Part = Annotated[
     str | None, Option(help="train, val, test or all. By default test, if the data marks one.")
 ]
@@ -76,6 +77,7 @@ def train(
         str | None, Option("--from", metavar="MODEL", help="Fine-tune this model.")
     ] = None,
     curves: Annotated[Path | None, Option(help="Draw the run's curves as PNG, SVG or PDF.")] = None,
+    force: Force = False,
 ) -> None:
     """Train a model. The same command resumes a run that was stopped."""
     from san_core import workbench
@@ -88,7 +90,7 @@ def train(
         require_format(curves.suffix)
         require_writable(curves)
     settings = dict(map(assignment, changes or ())) | ({"start_from": start} if start else {})
-    workbench.train_with(data, out, recipe, settings)
+    workbench.train_with(data, out, recipe, settings, force=force)
     if curves and is_main_process():
         write_atomically(curves, figure_file(workbench.curves(out), curves.suffix))
 

@@ -45,6 +45,7 @@ def train(
     *,
     start_from: File | None = None,
     progress: bool = True,
+    force: bool = False,
     **settings: Any,
 ) -> Path:
     """Train a model, or fine-tune `start_from`. `settings` go on top of the recipe's."""
@@ -53,15 +54,20 @@ def train(
             "Give start_from as a shipped name or a path, so the recipe can record it."
         )
     changes = settings | ({"start_from": os.fspath(start_from)} if start_from else {})
-    return train_with(data, out, recipe, changes, progress)
+    return train_with(data, out, recipe, changes, progress, force)
 
 
 def train_with(
-    data: File, out: File, recipe: File | None, changes: Mapping[str, Any], progress: bool = True
+    data: File,
+    out: File,
+    recipe: File | None,
+    changes: Mapping[str, Any],
+    progress: bool = True,
+    force: bool = False,
 ) -> Path:
     """As `train`, for settings that a user typed, and that may have any name."""
     chosen = recipe_of_run(recipe, changes)
-    return loop.train(lambda: read_data(data, chosen.split), chosen, out, progress)
+    return loop.train(lambda: read_data(data, chosen.split), chosen, out, progress, force=force)
 
 
 def curves(*models: File) -> "AttentionFigure":

@@ -2,7 +2,7 @@
 
 import glob
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -11,6 +11,8 @@ from uuid import uuid4
 from filelock import FileLock, Timeout
 
 from san_core.errors import InputError
+
+OR_FORCE = "name another file, or replace it with --force (in Python, force=True)."
 
 
 @contextmanager
@@ -53,6 +55,23 @@ def require_writable(path: Path) -> None:
             raise InputError(f"{path} is a folder: give the name of a file.")
         path.parent.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=path.parent).close()
+
+
+def require_replaceable(
+    path: Path,
+    is_ours: Callable[[Path], bool],
+    inputs: Iterable[Path | None] = (),
+    force: bool = False,
+) -> None:
+    """The one rule: a file gives way only if it `is_ours` to make again, and is not an input."""
+    require_writable(path)
+    with writing_to(path):
+        if force or not path.exists():
+            return
+        if any(source and source.exists() and path.samefile(source) for source in inputs):
+            raise InputError(f"{path} is the input itself and would be lost: {OR_FORCE}")
+        if not path.is_file() or (path.stat().st_size and not is_ours(path)):
+            raise InputError(f"{path} holds other work, which would be lost: {OR_FORCE}")
 
 
 @contextmanager

@@ -93,8 +93,8 @@ def test_an_unknown_model_is_refused(name):
 
 
 def test_a_newer_format_asks_for_an_update(altered):
-    with pytest.raises(InputError, match="has format 2 and this version reads 1, so update"):
-        read_checkpoint(altered({"architecture": {"new": 1}}, version="2"))
+    with pytest.raises(InputError, match="has format 3 and this version reads up to 2, so update"):
+        read_checkpoint(altered({"architecture": {"new": 1}}, version="3"))
 
 
 @pytest.mark.parametrize(

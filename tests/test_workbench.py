@@ -48,7 +48,7 @@ def test_fine_tuning_starts_as_the_model_was_and_keeps_its_words_answers_and_mar
     np.testing.assert_allclose(new.attention, old.attention, atol=1e-5)
     assert (new.answer, new.unknown_words) == (old.answer, [])
 
-    san_core.train(data, out, start_from=out, learning_rate=0.01, epochs=30)
+    san_core.train(data, out, start_from=out, learning_rate=0.01, epochs=30, force=True)
     assert san_core.load(out).ask(scene_photo, "what is the zeppelin?").answer == "airship"
 
 
@@ -194,7 +194,7 @@ def test_an_english_model_warns_of_a_question_that_it_can_hardly_read(question, 
     assert not model.ask(scene_photo, "What colour is the xyzzy?").mostly_unknown
 
 
-def test_a_checkpoint_from_before_an_edit_to_the_formula_warns(
+def test_a_checkpoint_from_before_an_edit_to_the_formula_runs_only_on_purpose(
     random_checkpoint, tmp_path, monkeypatch, recwarn
 ):
     old, new = tmp_path / "old.safetensors", tmp_path / "new.safetensors"
@@ -207,6 +207,10 @@ def test_a_checkpoint_from_before_an_edit_to_the_formula_warns(
     read_checkpoint(new)
     assert not recwarn.list
     for name in (old, "scenes"):  # the second records no formulas
+        with pytest.raises(InputError, match=r"other formulas.* set SAN_ALLOW_EDITS=1"):
+            read_checkpoint(name)
+    monkeypatch.setenv("SAN_ALLOW_EDITS", "1")
+    for name in (old, "scenes"):
         with pytest.warns(UserWarning, match="other formulas"):
             read_checkpoint(name)
 

@@ -1,17 +1,27 @@
-"""Tells whether the network's code still computes what a checkpoint was trained with."""
+"""Tells whether the code still computes what a checkpoint was trained with."""
 
 import json
+import os
+import warnings
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
+import numpy as np
 import torch
+from PIL import Image
 
+from san_core.errors import InputError
 from san_core.model.architecture import Architecture
+from san_core.model.backbones import FAMILIES, Backbone, BackboneSpec
 from san_core.model.controls import build_network
 from san_core.model.registry import CONTROLS
 from san_core.resources import shipped
 
+ON_PURPOSE = "SAN_ALLOW_EDITS"
+PROJECTIONS = 16
+DRIFT = 0.005  # of the features' size: more than machines differ by, in half precision
 SMALL: dict[str, Any] = {
     "channels": 6,
     "grid": 2,
@@ -43,6 +53,21 @@ def fingerprint(architecture: Architecture) -> list[float]:
     return [round(logit, 5) for logit in logits.flatten().tolist()]
 
 
+def backbone_fingerprint(spec: BackboneSpec) -> list[float]:
+    """Some projections of a registered backbone's features of one fixed picture."""
+    if not FAMILIES[spec.name].build:  # a revision fixes the others
+        return []
+    # Patches of colour, with noise on top, so that an edit shows at any scale.
+    patches = _waves(8 * 8 * 3, 0).view(8, 8, 3).repeat_interleave(16, 0).repeat_interleave(16, 1)
+    pixels = 127.5 + 96 * patches + 31 * _waves(patches.numel(), 1).view_as(patches)
+    features = Backbone(spec)([Image.fromarray(pixels.numpy().astype(np.uint8))]).flatten().float()
+    count = len(features)
+    return [
+        float(features @ _waves(count + 997 * at, 0)[-count:]) / count**0.5
+        for at in range(PROJECTIONS)
+    ]
+
+
 def _waves(count: int, phase: int) -> torch.Tensor:
     return (torch.arange(count, dtype=torch.float64) ** 2 + phase).sin().float()
 
@@ -52,8 +77,33 @@ def _released() -> dict[str, list[float]]:
     return json.loads((shipped("assets") / "formulas.json").read_bytes())
 
 
-def computes_the_same(architecture: Architecture, recorded: list[float] | None) -> bool:
+def _same_formulas(architecture: Architecture, recorded: list[float] | None) -> bool:
     """A file that records no fingerprint was trained with the released formulas."""
     then = recorded or _released().get(f"{architecture.attention} {architecture.question}")
     now = fingerprint(architecture)
     return not then or all(abs(a - b) < 1e-3 for a, b in zip(then, now, strict=True))
+
+
+def _same_backbone(spec: BackboneSpec, then: list[float] | None) -> bool:
+    if not then:
+        return True
+    drift = np.linalg.norm(np.subtract(backbone_fingerprint(spec), then))
+    return bool(drift <= DRIFT * np.linalg.norm(then))
+
+
+def require_unedited(
+    name: str, architecture: Architecture, backbone: BackboneSpec, described: Mapping[str, Any]
+) -> None:
+    """`described` is the description in the checkpoint `name`."""
+    if not _same_formulas(architecture, described.get("formulas")):
+        edit = "was trained with other formulas than the code now has"
+    elif not _same_backbone(backbone, described.get("backbone_formulas")):
+        edit = f"was trained when the backbone {backbone.name} had other code or weights"
+    else:
+        return
+    if os.environ.get(ON_PURPOSE) != "1":
+        raise InputError(
+            f"it {edit}, so undo the edit, train it again, or set {ON_PURPOSE}=1 to run it "
+            "with the edit on purpose."
+        )
+    warnings.warn(f"{name} {edit}, so it answers otherwise than it learned to.", stacklevel=4)

@@ -68,4 +68,5 @@ def grown(
 def with_past(model: Checkpoint, start: Checkpoint) -> Checkpoint:
     """What the first model was taught, it still was."""
     marks = ("guided", "model_labelled", "practised_forcing")
-    return replace(model, **{name: getattr(model, name) or getattr(start, name) for name in marks})
+    kept = {name: getattr(model, name) or getattr(start, name) for name in marks}
+    return replace(model, trained_photos=model.trained_photos | start.trained_photos, **kept)

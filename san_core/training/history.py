@@ -17,6 +17,12 @@ def history_path(checkpoint: Path) -> Path:
     return checkpoint.with_name(f"{checkpoint.name.removesuffix('.safetensors')}.history.csv")
 
 
+def is_history(path: Path) -> bool:
+    header = csv_file([], COLUMNS)
+    with path.open("rb") as file:
+        return file.read(len(header)) == header
+
+
 def write_history(checkpoint: Path, epochs: Sequence[Epoch], kept: int) -> None:
     marked = ({**epoch, "kept": int(epoch["epoch"] == kept)} for epoch in epochs)
     rows = [{name: f"{row[name]:.5g}" if name in row else "" for name in COLUMNS} for row in marked]

@@ -13,15 +13,10 @@ import torch
 from torch import Tensor, nn
 from tqdm.auto import tqdm
 
-from san_core.checkpoint import (
-    Checkpoint,
-    find_checkpoint,
-    read_checkpoint,
-    require_replaceable,
-    write_checkpoint,
-)
+from san_core.checkpoint import Checkpoint, find_checkpoint, read_checkpoint, write_checkpoint
 from san_core.data.dataset import DataSet
 from san_core.data.features import Features, extract_features
+from san_core.data.identity import photo_ids
 from san_core.data.photos import content_key
 from san_core.data.text import Vocabulary
 from san_core.errors import InputError, if_out_of_memory
@@ -40,6 +35,7 @@ from san_core.training.history import history_path, write_history
 from san_core.training.muon import Muon
 from san_core.training.notices import notices
 from san_core.training.objective import Objective
+from san_core.training.outputs import require_outputs
 from san_core.training.recipe import Recipe
 from san_core.training.resume import RunState, run_fingerprint
 from san_core.training.start import new_network, stored_backbone
@@ -107,6 +103,8 @@ class Run:
         vocabulary, spec = Vocabulary.of_split(words), recipe.backbone_spec()
         self.start = start = read_checkpoint(recipe.start_from) if recipe.start_from else None
         self.words = PretrainedWords(recipe, words) if recipe.word_vectors else None
+        trained_photos = frozenset(photo_ids(self.training_set.photos).values())
+        self._leave_out(trained_photos | (start.trained_photos if start else frozenset()))
 
         stored = start.backbone_weights if start else stored_backbone(recipe)
         self.features = self._features(stored)
@@ -136,6 +134,7 @@ class Run:
             model_labelled=self.training_set.found_things
             or (guided and self.training_set.model_labelled),
             practised_forcing=guided and self.training_set.practises_forcing,
+            trained_photos=trained_photos,
         )
         if start:
             self.model = with_past(self.model, start)
@@ -144,6 +143,13 @@ class Run:
         self.objective = processes.wrap(
             objective, has_unused_weights=not network.architecture.looks
         )
+
+    def _leave_out(self, seen: frozenset[bytes]) -> None:
+        """A validation photo that the model trains on would flatter every epoch's score."""
+        ids = photo_ids(example.photo for example in self.validation)
+        self.validation = [e for e in self.validation if ids[e.photo] not in seen]
+        if count := sum(each in seen for each in ids.values()):
+            self.say(f"Validation photos left out, as the model trains on them: {count:,}.")
 
     def _features(self, stored: Mapping[str, Tensor]) -> Features:
         taught, spec = self.training_set, self.recipe.backbone_spec()
@@ -223,15 +229,16 @@ def train(
     out: str | os.PathLike[str],
     progress: bool = True,
     watch: Watcher | None = None,
+    force: bool = False,
 ) -> Path:
     """Train, and write the best epoch to `out`. The same call resumes a run that was killed.
 
     `data` may be a function that reads it, so that an `out` in use is refused before that wait.
     `watch` is called after every batch; an exception from it stops the run. This sets torch's
-    seed, which belongs to the whole process.
+    seed, which belongs to the whole process. `force` replaces files that would be kept.
     """
     out = Path(out)
-    require_replaceable(out)
+    require_outputs(out, recipe, force)
     with reserved(out if is_main_process() else None):
         _train(data() if callable(data) else data, recipe, out, progress, watch)
     return out
@@ -253,7 +260,7 @@ def _train(data: DataSet, recipe: Recipe, out: Path, progress: bool, watch: Watc
         if state.restore(run.network, run.optimiser):
             run.say(f"Resuming after epoch {state.epochs_done}.")
         elif state.path.exists():
-            run.say(f"{state.path.name} is from other data or settings, so this run starts anew.")
+            run.say(f"{state.path.name} is damaged or from another run, so this run starts anew.")
         for path in (state.path, history_path(out)):
             remove_partials(path)
         processes.barrier()

@@ -24,7 +24,7 @@ def stored_backbone(recipe: Recipe) -> dict[str, Tensor]:
         return {}
     if not recipe.backbone_from:
         return {name: weight.half().float() for name, weight in pretrain(recipe.seed).items()}
-    if weights := read_checkpoint(recipe.backbone_from).backbone_weights:
+    if weights := read_checkpoint(recipe.backbone_from, to_run=False).backbone_weights:
         return dict(weights)
     raise InputError(f"{recipe.backbone_from} holds no backbone: name a model of scenes.")
 

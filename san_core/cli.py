@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from san_core.errors import InputError, if_out_of_memory
 from san_core.plugins import Plugin, run_plugins
-from san_core.writing import require_writable, write_atomically, writing_to
+from san_core.writing import OR_FORCE, PICTURES, Output, writing_to
 
 app = typer.Typer(
     help="Train Stacked Attention Networks, ask them about photos, and see where they look.",
@@ -26,7 +26,11 @@ Data = Annotated[Path, Argument(help="A data set's folder, or a CSV file.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Force = Annotated[bool, Option("--force", help="Replace a file that would otherwise be kept.")]
 Part = Annotated[
-    str | None, Option(help="train, val, test or all. By default test, if the data marks one.")
+    str | None,
+    Option(
+        help="train, val, test or all. By default test, if the data marks one. Photos that a "
+        "model trained on are scored only if you give train or all."
+    ),
 ]
 
 
@@ -45,6 +49,7 @@ def ask(
     style: Annotated[str, Option(help="outline, spotlight, heat or cells.")] = "spotlight",
     layout: Annotated[str, Option(help="figure, or slide for 1920x1080.")] = "figure",
     lang: Annotated[str, Option(help="The language of the figure's labels: en or zh.")] = "en",
+    force: Force = False,
 ) -> None:
     """Answer a question about a photo."""
     from san_core.predictor import load
@@ -52,9 +57,9 @@ def ask(
     result = load(model).ask(image, question)
     if out:
         with writing_to(out):
-            if out.exists() and out.samefile(image):
-                raise InputError(f"{out} is the photo itself: save the figure under another name.")
-        result.save(out, style, layout, lang)
+            if out.exists() and out.samefile(image) and not force:
+                raise InputError(f"{out} is the photo itself and would be lost: {OR_FORCE}")
+        Output(out, PICTURES, force=force).write(result.to_bytes(out.suffix, style, layout, lang))
     if as_json:
         print(json.dumps(result.to_dict()))
         return
@@ -85,14 +90,15 @@ def train(
     from san_core.training.recipe import assignment
 
     if curves:
-        from san_core.drawing.figure import figure_file, require_format  # matplotlib is slow
+        from san_core.drawing.figure import MARK, figure_file, require_format  # slow to import
 
         require_format(curves.suffix)
-        require_writable(curves)
+        figure = Output(curves, PICTURES, MARK, force)
+        figure.check()
     settings = dict(map(assignment, changes or ())) | ({"start_from": start} if start else {})
     workbench.train_with(data, out, recipe, settings, force=force)
     if curves and is_main_process():
-        write_atomically(curves, figure_file(workbench.curves(out), curves.suffix))
+        figure.write(figure_file(workbench.curves(out), curves.suffix))
 
 
 @app.command()
@@ -109,7 +115,7 @@ def evaluate(
     ] = False,
     sample: Annotated[int, Option(min=1, help="How many questions --faithfulness uses.")] = 200,
 ) -> None:
-    """Score a model, under the split that it was trained with."""
+    """Score a model on photos that it has not trained on."""
     from san_core import workbench
     from san_core.evaluation.printing import report_text
 
@@ -125,11 +131,12 @@ def predict(
     data: Data,
     out: Annotated[Path, Option(help="The CSV to write.")],
     maps: Annotated[Path | None, Option(help="Also save every row's maps in this .npz.")] = None,
+    force: Force = False,
 ) -> None:
     """Write every row again, with the model's answer. The data needs no answers."""
     from san_core import workbench
 
-    print(f"Wrote {workbench.predict(model, data, out, maps=maps)}.")
+    print(f"Wrote {workbench.predict(model, data, out, maps=maps, force=force)}.")
 
 
 @app.command()
@@ -140,12 +147,13 @@ def compare(
     as_json: AsJson = False,
     part: Part = None,
     out: Annotated[Path | None, Option(help="Write the rows where they disagree as CSV.")] = None,
+    force: Force = False,
 ) -> None:
     """Score two models on the same questions, with the interval of their difference."""
     from san_core import workbench
     from san_core.evaluation.comparison import comparison_text
 
-    report = workbench.compare(first, second, data, part, out=out)
+    report = workbench.compare(first, second, data, part, out=out, force=force)
     print(json.dumps(report, indent=1) if as_json else "\n".join(comparison_text(report)))
 
 
@@ -162,11 +170,12 @@ def label(
     split: Annotated[
         str, Option(help="How to split a public data set: official, by-id or reduced.")
     ] = "official",
+    force: Force = False,
 ) -> None:
     """Find boxes for the nouns of each question and answer. The same command resumes."""
     from san_core.labelling import label as labelling
 
-    done = labelling.label(data, out, split, things, sheet)
+    done = labelling.label(data, out, split, things, sheet, force=force)
     print(f"Wrote {out}: {done.with_new_boxes:,} of {done.rows:,} rows got model-labelled boxes.")
 
 
@@ -175,11 +184,12 @@ def scenes(
     out: Annotated[Path, Argument(help="The folder to write.")],
     count: Annotated[int, Option(help="How many scenes.")] = 1000,
     seed: Annotated[int, Option(help="The same seed gives the same scenes.")] = 0,
+    force: Force = False,
 ) -> None:
     """Write generated scenes, and their questions.csv."""
     from san_core.scenes import write_scenes
 
-    print(f"Wrote {write_scenes(out, count, seed)}.")
+    print(f"Wrote {write_scenes(out, count, seed, force)}.")
 
 
 @app.command()

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from PIL import Image
 
+from san_core.data.photos import read_photo
 from san_core.drawing.description import Description, map_titles, training_label
+from san_core.errors import InputError
 from san_core.experiment import Experiment
 from san_core.model.network import Regions, Trace
-from san_core.writing import write_atomically
+from san_core.writing import PICTURES, Output, contains, require_replaceable, was_written
 
 if TYPE_CHECKING:
     from san_core.drawing.figure import AttentionFigure
@@ -113,9 +115,28 @@ class Result:
         style: str = "spotlight",
         layout: str = "figure",
         language: str = "en",
+        *,
+        force: bool = False,
     ) -> None:
-        """Write the figure as PNG, SVG or PDF, or the viewer as HTML, by the path's ending."""
-        write_atomically(Path(path), self.to_bytes(Path(path).suffix, style, layout, language))
+        """Write the figure as PNG, SVG or PDF, or the viewer as HTML, by the path's ending.
+
+        Like `savefig`, it replaces what is there, but a photo only with `force`.
+        """
+        path = Path(path)
+        content = self.to_bytes(path.suffix, style, layout, language)
+        require_replaceable(path, self._is_no_photo, force=force, holds=PICTURES)
+        Output(path, PICTURES, force=True).write(content)
+
+    def _is_no_photo(self, path: Path) -> bool:
+        from san_core.drawing.figure import MARK
+
+        try:
+            picture = read_photo(path)
+        except InputError:
+            return True
+        if self.experiment.covered(picture).tobytes() == self.photo.tobytes():  # a chart, say
+            return False
+        return contains(path, MARK) or was_written(PICTURES, path)
 
     def _repr_html_(self) -> str:
         from san_core.viewer.document import cell_html

@@ -1,7 +1,6 @@
 """The commands `san train`, `evaluate`, `predict` and `compare`, as functions."""
 
 import os
-import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,11 +11,12 @@ from san_core.data.readers import cut_of, read_cut, read_data, table_of
 from san_core.errors import InputError, if_out_of_memory
 from san_core.evaluation import comparison, predictions, scoring
 from san_core.evaluation.report import Report
+from san_core.evaluation.seen import PARTS_WITH_SEEN, without_seen
 from san_core.predictor import Model
 from san_core.training import history, loop
 from san_core.training.baseline import question_only
 from san_core.training.fine_tuning import recipe_of_run
-from san_core.writing import require_not_the_same, require_writable, reserved, write_atomically
+from san_core.writing import Output, reserved
 
 if TYPE_CHECKING:
     from san_core.drawing.figure import AttentionFigure
@@ -32,10 +32,12 @@ def _opened(model: AnyModel) -> tuple[str, Checkpoint]:
     return Path(model).stem, read_checkpoint(model)
 
 
-def _note_if_seen(name: str, checkpoint: Checkpoint, data: DataSet, part: str) -> None:
-    if part == "all" and checkpoint.trained_on == data.name:
-        note = f"{name} was trained on {data.name}: add --part val to score unseen photos."
-        print(note, file=sys.stderr)
+def _read_part(data: File, split: str, held_out: float, part: str | None) -> tuple[DataSet, str]:
+    """The data, and the part to score."""
+    if part in ("train", "val"):  # only these need the cut, which reads every training photo
+        return read_cut(data, split, held_out)[0], part
+    whole = read_data(data, split)
+    return whole, part or whole.default_part()
 
 
 def train(
@@ -92,35 +94,42 @@ def evaluate(
     """What `san evaluate --json` prints."""
     name, checkpoint = _opened(model)
     split, held_out = cut_of(checkpoint.recipe)
-    examples, usual = read_cut(data, split, held_out)
-    part = part or usual
-    _note_if_seen(name, checkpoint, examples, part)
+    whole, scored = _read_part(data, split, held_out, part)
+    unseen, counts = without_seen([(name, checkpoint)], whole, scored, part in PARTS_WITH_SEEN)
     # A baseline trained on the very rows that are scored would say nothing.
-    wanted = baseline and part in ("val", "test")
-    blind = question_only(examples, held_out, progress) if wanted else None
-    return {"model": name} | scoring.evaluate(
-        checkpoint, examples, part, blind, progress, sample * faithfulness
-    )
+    wanted = baseline and scored in ("val", "test")
+    blind = question_only(whole, held_out, progress) if wanted else None
+    report = scoring.evaluate(checkpoint, unseen, scored, blind, progress, sample * faithfulness)
+    return {"model": name} | counts | report
 
 
 @if_out_of_memory(FEWER_ROWS)
 def predict(
-    model: AnyModel, data: File, out: File, *, maps: File | None = None, progress: bool = True
+    model: AnyModel,
+    data: File,
+    out: File,
+    *,
+    maps: File | None = None,
+    progress: bool = True,
+    force: bool = False,
 ) -> Path:
     """Write every row again, with the model's answer. The data needs no answers of its own."""
     _, checkpoint = _opened(model)
     out, table = Path(out), table_of(Path(data))
     if maps and Path(maps).suffix != ".npz":
         raise InputError(f"The name of the maps' file must end in .npz, not {Path(maps).name}.")
-    _require_table(out, table)
-    with reserved(out, Path(maps) if maps else None):
+    written = _table_to_write(Output(out, "predictions", b"unknown_words", force), table)
+    arrays = Output(Path(maps), "maps", b"attention.npy", force) if maps else None
+    if arrays:
+        arrays.check()
+    with reserved(out, arrays.path if arrays else None):
         examples = read_data(data, cut_of(checkpoint.recipe)[0], answered=False).examples
         rows, attention = predictions.predicted(
             checkpoint, examples, table, out, bool(maps), progress
         )
-        write_atomically(out, rows)
-        if maps:
-            write_atomically(Path(maps), attention)
+        written.write(rows)
+        if arrays:
+            arrays.write(attention)
     return out
 
 
@@ -133,15 +142,17 @@ def compare(
     *,
     out: File | None = None,
     progress: bool = True,
+    force: bool = False,
 ) -> Report:
     """What `san compare --json` prints. `out` gets the rows where the two disagree, as CSV."""
     models = [_opened(first), _opened(second)]
-    if out:
-        _require_table(Path(out), table_of(Path(data)))
-    with reserved(Path(out) if out else None):
+    if not out:
+        return _compared(models, data, part, progress)
+    header = ",".join(comparison.COLUMNS).encode()
+    written = _table_to_write(Output(Path(out), "rows", header, force), table_of(Path(data)))
+    with reserved(written.path):
         report = _compared(models, data, part, progress)
-        if out:
-            write_atomically(Path(out), comparison.disagreements_csv(report, Path(out)))
+        written.write(comparison.disagreements_csv(report, written.path))
     return report
 
 
@@ -149,22 +160,22 @@ def _compared(
     models: Sequence[tuple[str, Checkpoint]], data: File, part: str | None, progress: bool
 ) -> Report:
     cuts = dict.fromkeys(cut_of(checkpoint.recipe) for _, checkpoint in models)  # mostly just one
-    (examples, usual), *others = (read_cut(data, *cut) for cut in cuts)
-    scored = part or usual
-    if any(other.part(part or its_usual) != examples.part(scored) for other, its_usual in others):
+    (whole, scored), *others = (_read_part(data, *cut, part) for cut in cuts)
+    if any(_rows(other, its_part) != _rows(whole, scored) for other, its_part in others):
         raise InputError(
             "These models were trained under different splits of this data, so they have no "
             "unseen part in common: compare them on other data."
         )
-    for name, checkpoint in models:
-        _note_if_seen(name, checkpoint, examples, scored)
-    return comparison.compare(models, examples, scored, progress)
+    unseen, counts = without_seen(models, whole, scored, part in PARTS_WITH_SEEN)
+    return counts | comparison.compare(models, unseen, scored, progress)
 
 
-def _require_table(out: Path, data: Path | None) -> None:
-    """Before the work: that `out` can be written, and is neither the data nor a model."""
-    if out.suffix.lower() != ".csv":
-        raise InputError(f"The name of the table to write must end in .csv, not {out.name}.")
-    require_writable(out)
-    if data:
-        require_not_the_same(out, data)
+def _rows(data: DataSet, part: str) -> list[tuple[Path, str]]:
+    return [(example.photo, example.question) for example in data.part(part)]
+
+
+def _table_to_write(out: Output, data: Path | None) -> Output:
+    if out.path.suffix.lower() != ".csv":
+        raise InputError(f"The name of the table to write must end in .csv, not {out.path.name}.")
+    out.check(data)
+    return out

@@ -17,6 +17,7 @@ ANSWERS = ("red", "green", "blue", "circle", "square", "2", "yes")
 def _own_cache_and_cpu(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SAN_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         patch.setenv("SAN_DEVICE", "cpu")
         yield
 

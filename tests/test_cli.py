@@ -108,9 +108,10 @@ def test_evaluate_says_when_it_scores_training_rows(san, train, scene_table, tmp
     table = shutil.copytree(scene_table.parent, tmp_path / "data") / "mine.csv"
     table.write_text(scene_table.read_text().replace(",split,", ",notes,"))
     train(tmp_path / "model", data=table)
-    assert "--part val" in san("evaluate", tmp_path / "model", table).err
+    told = san("evaluate", tmp_path / "model", table, "--part", "all").out
+    assert "trained on, which flatters the score: 11" in told
     held_out = san("evaluate", tmp_path / "model", table, "--part", "val", "--json")
-    assert "--part val" not in held_out.err
+    assert "trained_photos" not in held_out.out
     assert json.loads(held_out.out)["photos"] == 1
     assert "question_only" in json.loads(held_out.out)["accuracy"]
 

@@ -3,7 +3,6 @@
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import Generic, TypeVar
@@ -12,10 +11,13 @@ from demo.error_analysis.diagnosis import Diagnosis, diagnose
 from demo.error_analysis.notes import notes_on
 from demo.photos.album import Album
 from san_core.data.batching import by_photo
+from san_core.data.dataset import DataSet
 from san_core.data.example import Example
+from san_core.data.identity import photo_ids
 from san_core.data.text import normalise_answer
 from san_core.errors import InputError
 from san_core.evaluation.outcomes import Outcome, features_for, predict
+from san_core.evaluation.seen import seen_by
 from san_core.predictor import Model
 
 STEP_SECONDS = 1.5
@@ -32,6 +34,7 @@ class LazyEvaluation(Generic[Item]):
     ) -> None:
         self.cases: list[Diagnosis] = []
         self.errors: list[str] = []  # why each photo that was left out could not be used
+        self.trained_on: set[Path] = set()  # the photos so far that the model trained on
         self.total, self.done, self._answer = len(photos), 0, answer
         starts = range(0, len(photos), PHOTOS_AT_ONCE)
         self._batches = deque(photos[at : at + PHOTOS_AT_ONCE] for at in starts)
@@ -80,10 +83,20 @@ def evaluate_examples(model: Model, album: Album, refs: Sequence[str]) -> LazyEv
 
 
 def evaluate_data(
-    model: Model, album: Album, examples: Sequence[Example]
+    model: Model, album: Album, data: DataSet, part: str, keep_seen: bool
 ) -> LazyEvaluation[list[Example]]:
     """A data set's questions, answered as `san evaluate` answers them, from the same cache."""
-    return LazyEvaluation(list(by_photo(examples).values()), partial(_predict, model, album))
+    trained = seen_by(model.name, model.checkpoint, data)
+
+    def answer(photos: Sequence[list[Example]]) -> list[Diagnosis]:
+        ids = photo_ids(questions[0].photo for questions in photos) if trained else {}
+        seen = {photo for photo in ids if ids[photo] in trained}
+        evaluation.trained_on |= seen
+        kept = [questions for questions in photos if keep_seen or questions[0].photo not in seen]
+        return _predict(model, album, kept) if kept else []
+
+    evaluation = LazyEvaluation(list(by_photo(data.part(part)).values()), answer)
+    return evaluation
 
 
 def _predict(model: Model, album: Album, photos: Sequence[list[Example]]) -> list[Diagnosis]:

@@ -12,15 +12,18 @@ from pydantic import BaseModel, Field
 from demo.error_analysis.diagnosis import KINDS, Diagnosis
 from demo.error_analysis.evaluation import LazyEvaluation, evaluate_data, evaluate_examples
 from demo.site import Site, TheSite
+from san_core.data.dataset import DataSet
 from san_core.data.download import download, examples_folder, examples_missing
 from san_core.data.example import PARTS
 from san_core.data.steps import boxes_by_layer
 from san_core.errors import InputError
+from san_core.evaluation.seen import PARTS_WITH_SEEN, seen_by
 from san_core.lru_cache import LruCache
 
 router = APIRouter()
 
 PER_PAGE = 8
+UNSEEN = "unseen"  # as a part: every photo that the model did not train on
 SCENES = tuple(f"scene:{seed}" for seed in range(1, 17))
 
 _evaluations: LruCache[LazyEvaluation[Any]] = LruCache(16)
@@ -41,14 +44,21 @@ class CasesRequest(BaseModel):
 
 @router.get("/opening")
 def opening(site: TheSite) -> dict[str, Any]:
-    data = site.data and {
-        "name": site.data.name,
-        "world": site.catalogue.entry(site.catalogue.default).world,
-        "model": site.catalogue.default,
-        "part": site.part,
-        "parts": [part for part in (*PARTS, "all") if site.data.part(part)],
+    return {"data": site.data and _about(site, site.data), "missing": examples_missing()}
+
+
+def _about(site: Site, data: DataSet) -> dict[str, Any]:
+    entry = site.catalogue.entry(site.catalogue.default)
+    parts = [part for part in (*PARTS, "all") if data.part(part)]
+    if site.part == "all" and seen_by(entry.label, entry.checkpoint, data):
+        parts.append(UNSEEN)
+    return {
+        "name": data.name,
+        "world": entry.world,
+        "model": entry.name,
+        "part": UNSEEN if UNSEEN in parts else site.part,
+        "parts": parts,
     }
-    return {"data": data, "missing": examples_missing()}
 
 
 @router.post("/cases")
@@ -77,6 +87,8 @@ def cases(site: TheSite, request: CasesRequest) -> dict[str, Any]:
         "done": done,
         "total": evaluation.total,
         "leftOut": len(evaluation.errors),
+        "trainedOn": len(evaluation.trained_on),
+        "trainedOnShown": request.part in PARTS_WITH_SEEN,
         "why": "".join(evaluation.errors[:1]),
     }
 
@@ -95,8 +107,11 @@ def _evaluation(site: Site, request: CasesRequest) -> LazyEvaluation[Any]:
         return _evaluations.get((model, refs), lambda: evaluate_examples(model, album, refs))
     if not data:
         raise InputError("The page has no data set: start it with --data.")
-    part = request.part or site.part
-    return _evaluations.get((model, part), lambda: evaluate_data(model, album, data.part(part)))
+    part = "all" if request.part == UNSEEN else request.part or site.part
+    keep = request.part in PARTS_WITH_SEEN
+    return _evaluations.get(
+        (model, part, keep), lambda: evaluate_data(model, album, data, part, keep)
+    )
 
 
 def _interleave(groups: Sequence[Sequence[Diagnosis]]) -> list[Diagnosis]:

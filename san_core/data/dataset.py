@@ -1,12 +1,13 @@
 """A data set as the readers return it, and its cut into training, validation and test."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from san_core.data.example import PARTS, Example
+from san_core.data.identity import copy_groups
 from san_core.data.things import Objects
 from san_core.errors import InputError
 
@@ -53,13 +54,15 @@ class DataSet:
 
     def caveats(self, part: str) -> dict[str, int]:
         """Counts that a score of this part must come with, where they are not 0."""
-        trained_on = {example.photo for example in self.part("train")}
-        unseen = [e for e in self.part(part) if e.split in ("val", "test")]
-        counts = {
-            "unscored": sum(not example.answer for example in self.examples),
-            "photos_also_in_training": len({example.photo for example in unseen} & trained_on),
-        }
-        return {name: count for name, count in counts.items() if count}
+        unscored = sum(not example.answer for example in self.examples)
+        return {"unscored": unscored} if unscored else {}
+
+    def without(self, photos: Collection[Path]) -> "DataSet":
+        return replace(
+            self,
+            examples=[example for example in self.examples if example.photo not in photos],
+            notes={photo: notes for photo, notes in self.notes.items() if photo not in photos},
+        )
 
     def notes_of(self, part: str) -> dict[Path, PhotoNotes]:
         return {photo: notes for photo, notes in self.notes.items() if part in ("all", notes.split)}
@@ -70,17 +73,18 @@ class DataSet:
         return next((part for part in ("test", "val") if part in marked), "all")
 
     def with_validation(self, share: float) -> "DataSet":
-        """Hold out whole training photos, unless the data has a validation part of its own.
+        """Hold out whole training photos, with their copies, unless the data has a validation part.
 
         The choice goes by file name, so it is the same for every seed and every model.
         """
-        if any(example.split == "val" for example in self.examples):
+        if not share or any(example.split == "val" for example in self.examples):
             return self
-        photos = sorted(
-            dict.fromkeys(example.photo for example in self.part("train")),
-            key=lambda photo: hashlib.sha256(photo.name.encode()).digest(),
+        groups = sorted(
+            copy_groups(example.photo for example in self.part("train")),
+            key=lambda group: min(hashlib.sha256(photo.name.encode()).digest() for photo in group),
         )
-        held = set(photos[: min(round(share * len(photos)), len(photos) - 1)])
+        count = min(round(share * len(groups)), len(groups) - 1)
+        held = {photo for group in groups[:count] for photo in group}
         return DataSet(
             self.name,
             [

@@ -1,18 +1,21 @@
 """The feature cache: each photo goes through the backbone once.
 
 Each backbone has a folder with two append-only files: `features`, rows of half-precision numbers,
-and `keys`, the hash of the photo behind each row. A key is written only after its row is on disk,
-so a killed run loses one chunk at most. A changed photo has a new key, a changed backbone a new
-folder. Several processes may fill one cache at once. Nothing is written unless a photo is missing,
-so a complete cache may be read-only.
+and `keys`, the hash of the photo behind each row, with the row's checksum. A key is written only
+after its row is on disk, so a killed run loses one chunk at most. A changed photo has a new key, a
+changed backbone a new folder. A damaged row counts as missing, and its photo gets a new one.
+Several processes may fill one cache at once. Nothing is written unless a photo is missing, so a
+complete cache may be read-only.
 """
 
 import hashlib
 import os
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from itertools import islice
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import numpy as np
 import torch
@@ -22,14 +25,17 @@ from torch import Tensor
 from tqdm.auto import tqdm
 
 from san_core.data.photos import content_key, read_photo
+from san_core.data.prefetching import decoded_ahead
 from san_core.errors import InputError, if_out_of_memory
 from san_core.model.device import best_device
 from san_core.resources import cache_folder
 from san_core.writing import writing_to
 
 KEY_BYTES = 32
+ENTRY_BYTES = KEY_BYTES + 4
 CHUNK = 64
 CPU = torch.device("cpu")
+T = TypeVar("T")
 
 
 class Extractor(Protocol):
@@ -43,6 +49,14 @@ class Extractor(Protocol):
     def on(self, device: torch.device) -> "Extractor": ...
 
     def __call__(self, photos: Sequence[Image.Image]) -> Tensor: ...
+
+
+def _entry(key: bytes, row: bytes) -> bytes:
+    return key + zlib.crc32(row, zlib.crc32(key)).to_bytes(4)
+
+
+def _pieces(items: Sequence[T], size: int) -> list[Sequence[T]]:
+    return [items[at : at + size] for at in range(0, len(items), size)]
 
 
 class FeatureCache:
@@ -70,27 +84,43 @@ class FeatureCache:
                 file.open("ab").close()
 
     def _count(self) -> int:
-        keys = self.keys_file.stat().st_size // KEY_BYTES
+        keys = self.keys_file.stat().st_size // ENTRY_BYTES
         return min(keys, self.features_file.stat().st_size // self.row_bytes)
 
-    def rows(self) -> dict[bytes, int]:
+    def _entries(self) -> list[bytes]:
         with self._refusing("cannot be read"):
             if not (self.keys_file.exists() and self.features_file.exists()):
-                return {}
+                return []
             count, keys = self._count(), self.keys_file.read_bytes()
-        return {keys[row * KEY_BYTES : (row + 1) * KEY_BYTES]: row for row in range(count)}
+        return [keys[row * ENTRY_BYTES : (row + 1) * ENTRY_BYTES] for row in range(count)]
+
+    def rows(self) -> dict[bytes, int]:
+        """Each key's latest row."""
+        return {entry[:KEY_BYTES]: row for row, entry in enumerate(self._entries())}
+
+    def intact(self, keys: Iterable[bytes]) -> set[bytes]:
+        """Those whose rows are as they were written. No other row is read."""
+        latest = {entry[:KEY_BYTES]: (row, entry) for row, entry in enumerate(self._entries())}
+        found: set[bytes] = set()
+        if wanted := sorted(latest[key] for key in keys if key in latest):
+            with self._refusing("cannot be read"), self.features_file.open("rb") as file:
+                for row, entry in wanted:
+                    file.seek(row * self.row_bytes)
+                    if _entry(key := entry[:KEY_BYTES], file.read(self.row_bytes)) == entry:
+                        found.add(key)
+        return found
 
     def append(self, keys: Sequence[bytes], features: np.ndarray) -> None:
         with writing_to(self.folder), FileLock(self.folder / "lock"):
             count = self._count()
-            os.truncate(self.keys_file, count * KEY_BYTES)
+            os.truncate(self.keys_file, count * ENTRY_BYTES)
             os.truncate(self.features_file, count * self.row_bytes)
             with self.features_file.open("ab") as file:
                 file.write(features.tobytes())
                 file.flush()
                 os.fsync(file.fileno())
             with self.keys_file.open("ab") as file:
-                file.write(b"".join(keys))
+                file.write(b"".join(map(_entry, keys, (row.tobytes() for row in features))))
 
     def mapped(self) -> np.ndarray:
         with self._refusing("cannot be read"):
@@ -137,20 +167,23 @@ def extract_features(
     """
     cache = FeatureCache(backbone)
     keys = {photo: key_of(photo) for photo in dict.fromkeys(photos)}
-    known = cache.rows()
     mine = list({key: photo for photo, key in keys.items()}.items())[shard]
-    missing = [(key, photo) for key, photo in mine if key not in known]
+    intact = cache.intact(key for key, _ in mine)
+    missing = [photo for key, photo in mine if key not in intact]
     if missing:
         cache.prepare_for(len(missing))
         device = best_device()
         worker, batch = backbone.on(device), 4 if device.type == "cpu" else CHUNK
-        with tqdm(desc=title, total=len(missing), unit="photo", disable=not progress) as bar:
-            for start in range(0, len(missing), CHUNK):
-                chunk_keys, paths = zip(*missing[start : start + CHUNK], strict=True)
-                batches = (paths[at : at + batch] for at in range(0, len(paths), batch))
-                computed = [worker([picture_of(path) for path in some]) for some in batches]
-                cache.append(chunk_keys, torch.cat(computed).numpy())
-                bar.update(len(paths))
+        chunks = _pieces(missing, CHUNK)
+        batches = (some for chunk in chunks for some in _pieces(chunk, batch))
+        with (
+            closing(decoded_ahead(batches, picture_of)) as pictures,
+            tqdm(desc=title, total=len(missing), unit="photo", disable=not progress) as bar,
+        ):
+            for chunk in chunks:
+                computed = [worker(some) for some in islice(pictures, -(-len(chunk) // batch))]
+                cache.append([keys[photo] for photo in chunk], torch.cat(computed).numpy())
+                bar.update(len(chunk))
     barrier()
     known = cache.rows()
     rows = {photo: known[key] for photo, key in keys.items()}

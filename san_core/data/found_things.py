@@ -9,7 +9,6 @@ from typing import NamedTuple
 from san_core.data.everyday_names import EVERYDAY
 from san_core.data.things import Objects, Thing
 from san_core.errors import InputError
-from san_core.writing import write_atomically
 
 FILE_NAME = "things.json"  # under this name, in COCO's folder, training finds it
 MARK = "model-labelled"
@@ -20,7 +19,7 @@ class FoundThings(NamedTuple):
     doubtful: frozenset[str]  # these have no box, but may be there
 
 
-def write_things(photos: Mapping[Path, FoundThings], detector: str, path: Path) -> None:
+def things_file(photos: Mapping[Path, FoundThings], detector: str) -> bytes:
     content = {
         "origin": f"{MARK} by {detector}",
         "photos": {
@@ -34,7 +33,7 @@ def write_things(photos: Mapping[Path, FoundThings], detector: str, path: Path) 
             for photo, things in photos.items()
         },
     }
-    write_atomically(path, json.dumps(content, separators=(",", ":")).encode())
+    return json.dumps(content, separators=(",", ":")).encode()
 
 
 def read_things(path: Path) -> dict[str, FoundThings]:
@@ -54,5 +53,5 @@ def read_things(path: Path) -> dict[str, FoundThings]:
         }
     except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(
-            f"{path} is damaged: remove it, or write it again with `san label --things`."
+            f"{path} is damaged: remove it, or write it again with `san label --things --force`."
         ) from error

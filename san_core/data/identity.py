@@ -2,12 +2,14 @@
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 from PIL import Image
 
 from san_core.data.photos import MAX_BYTES, content_key
@@ -20,35 +22,92 @@ EXACT_FORMATS = ("JPEG", "PNG", "GIF", "BMP", "TIFF", "PPM")
 MOST_PIXELS = 26_000_000  # a larger photo is known by its bytes, which takes no memory
 THREADS = min(8, os.cpu_count() or 1)
 
+SIDE = 16  # of a thumbnail
+ALIKE = 0.5  # the most that a copy's thumbnail differs in any cell, as a share of its contrast
+NEIGHBOURS = 256  # photos of about its brightness, among which a photo's copies are looked for
+MOST_COPIES = 8  # more than these are many shots of one scene, which may differ in what matters
 
-def photo_ids(photos: Iterable[Path]) -> dict[Path, bytes]:
-    distinct = list(dict.fromkeys(photos))
-    with ThreadPoolExecutor(THREADS) as pool:  # Pillow lets go of the GIL as it decodes
-        return dict(zip(distinct, pool.map(photo_id, distinct), strict=True))
+
+class _Content(NamedTuple):
+    id: bytes
+    thumbnail: bytes = b""
 
 
 def photo_id(photo: Path) -> bytes:
+    return _content(photo).id
+
+
+def photo_ids(photos: Iterable[Path]) -> dict[Path, bytes]:
+    return {photo: content.id for photo, content in _contents(photos).items()}
+
+
+def copy_groups(photos: Iterable[Path]) -> list[list[Path]]:
+    """Each photo with its copies, also those that were resized or compressed again.
+
+    Such a likeness is no proof, so it may keep photos together but never leave one out.
+    """
+    contents = _contents(photos)
+    original = _originals(sorted({each for each in contents.values() if each.thumbnail}))
+    groups: dict[bytes, list[Path]] = {}
+    for photo, content in contents.items():
+        groups.setdefault(original.get(content.id, content.id), []).append(photo)
+    return list(groups.values())
+
+
+def _originals(contents: Sequence[_Content]) -> dict[bytes, bytes]:
+    """For each id, one id that stands for all that look like it."""
+    joined = np.frombuffer(b"".join(content.thumbnail for content in contents), np.uint8)
+    cells = joined.reshape(-1, SIDE * SIDE, 3)
+    order = cells.sum(axis=(1, 2)).argsort(kind="stable")
+    cells = cells[order].astype(np.int16)
+    colours = cells.mean(axis=1)
+    allowed = ALIKE * cells.std(axis=1, dtype=np.float32).mean(axis=1)
+    first = np.arange(len(cells))
+    for gap in range(1, min(NEIGHBOURS, len(cells))):
+        [near] = (abs(colours[gap:] - colours[:-gap]).max(axis=1) < allowed[gap:] / 10).nonzero()
+        same = near[abs(cells[near + gap] - cells[near]).max(axis=(1, 2)) < allowed[near + gap]]
+        first[same + gap] = same
+    for at in range(len(first)):
+        first[at] = first[first[at]]
+    sizes, ids = Counter(first), [contents[at].id for at in order]
+    return {ids[at]: ids[to] for at, to in enumerate(first) if sizes[to] <= MOST_COPIES}
+
+
+def _contents(photos: Iterable[Path]) -> dict[Path, _Content]:
+    distinct = list(dict.fromkeys(photos))
+    with ThreadPoolExecutor(THREADS) as pool:  # Pillow lets go of the GIL as it decodes
+        return dict(zip(distinct, pool.map(_content, distinct), strict=True))
+
+
+def _content(photo: Path) -> _Content:
     """A file that cannot be read is known by its path. Whatever needs its pixels will refuse it."""
     try:
-        status = photo.stat()
-        return _id_of_file(photo, status.st_size, status.st_ino, status.st_ctime_ns)
+        file = photo.stat()
+        return _read(photo, file.st_size, file.st_ino, file.st_mtime_ns, file.st_ctime_ns)
     except (OSError, InputError):
-        return hashlib.sha256(os.fsencode(photo)).digest()[:ID_BYTES]
+        return _Content(hashlib.sha256(os.fsencode(photo)).digest()[:ID_BYTES])
 
 
 @lru_cache(200_000)
-def _id_of_file(photo: Path, size: int, *version: int) -> bytes:
+def _read(photo: Path, size: int, *version: int) -> _Content:
     if 0 < size <= MAX_BYTES:
-        # Each of Pillow's decoders fails in ways of its own.
-        with suppress(Exception), Image.open(photo, formats=EXACT_FORMATS) as image:
-            if image.width * image.height <= MOST_PIXELS:
-                return _hash_of_pixels(image)[:ID_BYTES]
-    return content_key(photo)[:ID_BYTES]
+        try:
+            with Image.open(photo, formats=EXACT_FORMATS) as image:
+                if image.width * image.height <= MOST_PIXELS:
+                    return _of_pixels(image)
+        except MemoryError:  # this must not give the photo another id
+            raise
+        except Exception:  # each of Pillow's decoders fails in ways of its own
+            pass
+    return _Content(content_key(photo)[:ID_BYTES])
 
 
-def _hash_of_pixels(image: Image.Image) -> bytes:
-    if not image.mode.startswith(("I", "F")):  # deep grey, which conversion would clip
-        image = image.convert("RGBA")
+def _of_pixels(image: Image.Image) -> _Content:
+    deep = image.mode.startswith(("I", "F"))  # grey that conversion would clip
     digest = hashlib.sha256(repr(image.size).encode())
-    digest.update(image.tobytes())
-    return digest.digest()
+    digest.update((image if deep else image.convert("RGBA")).tobytes())
+    if deep:
+        return _Content(digest.digest()[:ID_BYTES])
+    colour = image if image.mode == "RGB" else image.convert("RGBA").convert("RGB")
+    small = colour.resize((SIDE, SIDE), Image.Resampling.BILINEAR)
+    return _Content(digest.digest()[:ID_BYTES], small.tobytes())

@@ -8,6 +8,7 @@ from threading import Lock
 from typing import Any
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
@@ -23,6 +24,8 @@ from san_core.errors import InputError
 from san_core.language import Language, load_language
 
 FORMATS = ("png", "svg", "pdf")
+UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+MARK = b"Matplotlib"  # which signs its files
 LAYOUTS = ("figure", "slide")
 HEADLINE = "headline"
 COLUMNS = 4
@@ -58,9 +61,10 @@ def require_format(ending: str) -> str:
 
 
 def figure_file(figure: Figure, ending: str) -> bytes:
-    file = io.BytesIO()
-    with _rendering:
-        figure.savefig(file, format=require_format(ending), dpi=160)
+    """The same figure gives the same bytes, with no date and no random names."""
+    file, kind = io.BytesIO(), require_format(ending)
+    with _rendering, rc_context({"svg.hashsalt": "san"}):
+        figure.savefig(file, format=kind, dpi=160, metadata=UNDATED.get(kind))
     return file.getvalue()
 
 

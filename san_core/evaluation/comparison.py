@@ -9,9 +9,9 @@ from san_core.checkpoint import Checkpoint
 from san_core.data.dataset import DataSet
 from san_core.data.tables import csv_file, path_from
 from san_core.evaluation.outcomes import Outcome, features_for, predict
-from san_core.evaluation.printing import caveat_lines, in_words
+from san_core.evaluation.printing import caveat_lines, ceiling_lines, in_words
 from san_core.evaluation.rates import Rate, Z, mean_rate, rate
-from san_core.evaluation.report import Report
+from san_core.evaluation.report import Report, ceiling
 
 COLUMNS = ("image", "question", "answer", "type", "first", "second", "right")
 PRINTED = 10  # of the rows where they disagree
@@ -64,6 +64,7 @@ def compare(
         "part": part,
         **data.caveats(part),
         **_paired(pairs),
+        "ceilings": [ceiling(models[0][1], first), ceiling(models[1][1], second)],
         "by_type": {kind: _paired(by_type[kind]) for kind in sorted(by_type) if kind},
         "disagreements": [_row(a, b) for a, b in pairs if a.answer != b.answer],
     }
@@ -86,6 +87,8 @@ def comparison_text(report: Report) -> Iterator[str]:
         noise = ", within noise" * (gain["low"] <= 0 <= gain["high"])
         yield f"{name:{width}}{gain['questions']:9,}  {scores}{in_words(gain)}{noise}"
     yield from caveat_lines(report)
+    for name, best in zip(report["models"], report["ceilings"], strict=True):
+        yield from ceiling_lines(name, best)
     yield f"\nThey disagree on {len(rows):,}. To list all, add --out FILE.csv."
     for row in rows[:PRINTED]:
         answers = f"{row['first']} / {row['second']} (true: {row['answer']})"

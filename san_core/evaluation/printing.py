@@ -34,6 +34,8 @@ FIRST_LOOK = {
 }
 CAVEATS = {
     "unscored": "Rows with no answer, which are unscored: {:,}.",
+    "trained_photos_left_out": "Photos left out of the score, as a model trained on them: {:,}.",
+    "trained_photos_scored": "Photos that a model trained on, which flatters the score: {:,}.",
     "photos_also_in_training": "Photos in training rows too, which flatters the score: {:,}.",
     "mostly_unknown_words": "Questions of which the model can read too little: {:,}.",
 }
@@ -92,9 +94,18 @@ def caveat_lines(counts: Report) -> list[str]:
     return [line.format(counts[name]) for name, line in CAVEATS.items() if name in counts]
 
 
+def ceiling_lines(model: str, ceiling: Rate) -> Iterator[str]:
+    if (best := ceiling["percent"]) < 100:
+        yield (
+            f"Right answers that {model} cannot say: {100 - best:.1f}%, so its ceiling is "
+            f"{best:.1f}%."
+        )
+
+
 def report_text(report: Report) -> str:
     taught = training_label(report["guided"])
-    part = "every row" if report["part"] == "all" else f"the {report['part']} part"
+    rows = "every unseen row" if "trained_photos_left_out" in report else "every row"
+    part = rows if report["part"] == "all" else f"the {report['part']} part"
     photos = f"{report['photos']:,} photo{'s' * (report['photos'] != 1)}"
     lines = [
         f"{report['model']} ({taught}) on {report['data']}, {part}: {photos}",
@@ -104,6 +115,7 @@ def report_text(report: Report) -> str:
     accuracy |= report["by_source"] if len(report["by_source"]) > 1 else {}
     accuracy |= {f"hops: {name}": rate for name, rate in report["by_hops"].items()}
     lines += _table("Accuracy", accuracy, "question_only")
+    lines += ceiling_lines(report["model"], report["ceiling"])
     lines += _table("Accuracy by type", report["by_type"], "question_only")
     lines += _table("Accuracy by confidence", report["by_confidence"])
     other = {"VQA-style accuracy": report.get("vqa_accuracy")}

@@ -8,6 +8,7 @@ from typing import Any
 from san_core.checkpoint import Checkpoint
 from san_core.data.boxes import points_at
 from san_core.data.example import Example
+from san_core.data.text import typed_answer
 from san_core.evaluation.outcomes import Outcome
 from san_core.evaluation.rates import Rate, rate
 
@@ -20,6 +21,12 @@ Report = dict[str, Any]
 def vqa_accuracy(outcome: Outcome) -> float:
     """VQA's credit, but on answers as `normalise_answer` spells them: not the official score."""
     return VQA_CREDIT[min(outcome.example.answers.count(outcome.answer), 4)]
+
+
+def ceiling(model: Checkpoint, outcomes: Sequence[Outcome]) -> Rate:
+    """The best accuracy that the model could reach: it says only the answers that it has."""
+    sayable = {*model.answers, *map(typed_answer, model.answers)}
+    return rate(outcome.right or outcome.example.answer in sayable for outcome in outcomes)
 
 
 def _groups(outcomes: Sequence[Outcome], name: Callable[[Example], str]) -> dict[str, list[int]]:
@@ -66,6 +73,7 @@ def summarise(
         **({"parallel": True} if model.architecture.attention == "parallel" else {}),
         "photos": len({outcome.example.photo for outcome in outcomes}),
         "accuracy": accuracy(range(len(outcomes))),
+        "ceiling": ceiling(model, outcomes),
     }
     for key, groups in (("source", sources), ("type", types), ("hops", _groups(outcomes, hops))):
         report[f"by_{key}"] = {name: accuracy(places) for name, places in groups.items()}

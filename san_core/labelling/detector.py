@@ -14,7 +14,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from san_core.errors import InputError
-from san_core.model.backbones import normalised_pixels
+from san_core.model.backbones import PIXELS_VERSION, normalised_pixels
 
 REPOSITORY = "google/owlvit-base-patch32"
 REVISION = "cbc355fb364588351c5d51c7f74465e8e7ec6f72"
@@ -43,9 +43,14 @@ def _published() -> tuple[Any, Any]:
         ) from error
 
 
+def _has_bfloat16() -> bool:
+    """An older torch has no public way to tell."""
+    return bool(getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16"))
+
+
 class Detector:
     name = REPOSITORY
-    fingerprint = f"owlvit-{REVISION[:16]}-{SIZE}"
+    fingerprint = f"owlvit-{REVISION[:16]}-{SIZE}-{PIXELS_VERSION}"
 
     def __init__(self) -> None:
         model, self.tokenizer = _published()
@@ -63,7 +68,7 @@ class Detector:
         model, head = self.model, self.model.class_head
         pixels = normalised_pixels(photos, SIZE, MEAN, STD).to(model.device)
         # bfloat16 is three times quicker on a CPU that has it, and far slower on one that hasn't.
-        with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+        with torch.autocast("cpu", enabled=_has_bfloat16()):
             grid = model.image_embedder(pixels, interpolate_pos_encoding=True)[0].float()
         patches = grid.flatten(1, 2)
         centre, size = model.box_predictor(patches, grid, True).chunk(2, dim=-1)

@@ -12,7 +12,7 @@ from san_core.data.dataset import DataSet, PhotoNotes
 from san_core.data.everyday_names import EVERYDAY
 from san_core.data.example import Box, Example, Steps
 from san_core.data.features import extract_features
-from san_core.data.found_things import FoundThings, write_things
+from san_core.data.found_things import MARK, FoundThings, things_file
 from san_core.data.mentions import ABOUT_THE_THING_ITSELF
 from san_core.data.object_names import NAMES
 from san_core.data.readers import SPLITS, read_data, table_of
@@ -22,9 +22,9 @@ from san_core.errors import InputError
 from san_core.labelling.detector import Detector, scored
 from san_core.labelling.finding import Finding, boxes_by_name, find, within_quota
 from san_core.labelling.nouns import asked_and_answered, nouns
-from san_core.labelling.sheet import write_sheet
-from san_core.labelling.table import is_labelled_table, write_table
-from san_core.writing import require_writable, reserved
+from san_core.labelling.sheet import sheet_file
+from san_core.labelling.table import labelled_table
+from san_core.writing import PICTURES, Output, reserved
 
 NO_NOTES = PhotoNotes("", {})
 
@@ -42,6 +42,7 @@ def label(
     things: Path | None = None,
     sheet: Path | None = None,
     progress: bool = True,
+    force: bool = False,
 ) -> Labelled:
     """Write `source` as a CSV with boxes. `things` and `sheet` are further files to write.
 
@@ -49,57 +50,57 @@ def label(
     """
     if split not in SPLITS:
         raise InputError(f"The split must be one of {', '.join(SPLITS)}, not {split!r}.")
-    _check_outputs(source, out, things, sheet)
+    for path, ending in ((out, ".csv"), (things, ".json"), (sheet, ".png")):
+        if path and path.suffix.lower() != ending:
+            raise InputError(f"{path} must end in {ending}.")
+    table = table_of(source)
+    rows = Output(out, "data", b"origin_1,origin_2", force)
+    listed = Output(things, "things", MARK.encode(), force) if things else None
+    drawn = Output(sheet, PICTURES, MARK.encode(), force) if sheet else None
+    for output in filter(None, (rows, listed, drawn)):
+        output.check(table)
     with reserved(out, things, sheet):
-        return _label(read_data(source, split), table_of(source), out, things, sheet, progress)
+        data = read_data(source, split)
+        if drawn:
+            drawn.check(*{example.photo for example in data.examples})
+        return _label(data, table, rows, listed, drawn, progress)
 
 
 def _label(
     data: DataSet,
     table: Path | None,
-    out: Path,
-    things: Path | None,
-    sheet: Path | None,
+    out: Output,
+    things: Output | None,
+    sheet: Output | None,
     progress: bool,
 ) -> Labelled:
     findings = detect(data, Detector(), everyday=things is not None, progress=progress)
     boxes = {photo: boxes_by_name(found) for photo, found in findings.items()}
     steps = [completed(example, boxes[example.photo]) for example in data.examples]
-    write_table(data.examples, steps, table, out)
+    files = {out: labelled_table(data.examples, steps, table, out.path)}
     if things:
         listed = {photo: _everyday(found) for photo, found in findings.items()}
-        write_things(listed, Detector.name, things)
+        files[things] = things_file(listed, Detector.name)
     if sheet:
         used = {box for new in steps for step in new for box in step}
-        write_sheet(
+        files[sheet] = sheet_file(
             [
                 (photo, f)
                 for photo, found in findings.items()
                 for f in found
                 if f.sure and ((f.thing.box in used and f.mentioned) or _is_listed(f, things))
-            ],
-            sheet,
+            ]
         )
+    for output, content in files.items():  # all or none, as they describe each other
+        output.require_room_for(content)
+    for output, content in files.items():
+        output.write(content)
     pairs = zip(steps, data.examples, strict=True)
     return Labelled(len(steps), sum(sum(map(bool, s)) > sum(map(bool, e.steps)) for s, e in pairs))
 
 
-def _is_listed(finding: Finding, things: Path | None) -> bool:
+def _is_listed(finding: Finding, things: Output | None) -> bool:
     return bool(things) and finding.thing.kind in EVERYDAY
-
-
-def _check_outputs(source: Path, out: Path, things: Path | None, sheet: Path | None) -> None:
-    """Before the slow part: each can be written, and over nothing that would be lost."""
-    for path, ending in ((out, ".csv"), (things, ".json"), (sheet, ".png")):
-        if path:
-            if path.suffix.lower() != ending:
-                raise InputError(f"{path} must end in {ending}.")
-            require_writable(path)
-    table = table_of(source)
-    if out.exists() and (
-        (table and table.exists() and out.samefile(table)) or not is_labelled_table(out)
-    ):
-        raise InputError(f"{out} holds other data, which would be lost: name a new file.")
 
 
 def detect(

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
+from PIL.PngImagePlugin import PngInfo
 
 from san_core.data.photos import read_photo
 from san_core.labelling.finding import Finding
-from san_core.writing import write_atomically
 
 COLUMNS, ROWS = 8, 6
 TILE, CAPTION, TITLE = 220, 22, 32  # pixels
@@ -30,7 +30,7 @@ def _tile(photo: Path, finding: Finding, font: ImageFont.FreeTypeFont) -> Image.
     return tile
 
 
-def write_sheet(found: Sequence[tuple[Path, Finding]], path: Path) -> None:
+def sheet_file(found: Sequence[tuple[Path, Finding]]) -> bytes:
     """The boxes are drawn by lot, so the share that is right here estimates the share in all."""
     some = random.Random(0).sample(found, min(len(found), COLUMNS * ROWS))
     rows = -(-len(some) // COLUMNS)
@@ -42,6 +42,7 @@ def write_sheet(found: Sequence[tuple[Path, Finding]], path: Path) -> None:
     for at, (photo, finding) in enumerate(some):
         row, column = divmod(at, COLUMNS)
         sheet.paste(_tile(photo, finding, font), (column * TILE, TITLE + row * (TILE + CAPTION)))
-    content = io.BytesIO()
-    sheet.save(content, "PNG")
-    write_atomically(path, content.getvalue())
+    content, notes = io.BytesIO(), PngInfo()
+    notes.add_text("Title", title)
+    sheet.save(content, "PNG", pnginfo=notes)
+    return content.getvalue()

@@ -9,14 +9,8 @@ from san_core.data.found_things import MARK
 from san_core.data.photos import photo_size
 from san_core.data.readers.table import BOXES, NOT_FOUND
 from san_core.data.tables import cells_of, csv_file
-from san_core.writing import write_atomically
 
 GIVEN = "given"  # the origin of boxes that came with the data
-
-
-def is_labelled_table(path: Path) -> bool:
-    with path.open("rb") as file:
-        return b"origin_1,origin_2" in file.readline(100_000)
 
 
 def _pixels(boxes: Sequence[Box], size: tuple[int, int]) -> str:
@@ -25,9 +19,9 @@ def _pixels(boxes: Sequence[Box], size: tuple[int, int]) -> str:
     return "|".join(" ".join(f"{edge:g}" for edge in box) for box in seen)
 
 
-def write_table(
+def labelled_table(
     examples: Sequence[Example], steps: Sequence[Steps], table: Path | None, out: Path
-) -> None:
+) -> bytes:
     """`steps` are the examples' own, completed. `table` is the CSV that they came from, if any."""
     size = cache(photo_size)
     numbers = range(1, max(2, *map(len, steps)) + 1)
@@ -43,4 +37,4 @@ def write_table(
             else:
                 marks[number] = MARK if boxes else NOT_FOUND * (number == len(new))
         rows.append(cells | {f"origin_{number}": marks[number] for number in numbers})
-    write_atomically(out, csv_file(rows))
+    return csv_file(rows)

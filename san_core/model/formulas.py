@@ -77,7 +77,7 @@ def _released() -> dict[str, list[float]]:
     return json.loads((shipped("assets") / "formulas.json").read_bytes())
 
 
-def _same_formulas(architecture: Architecture, recorded: list[float] | None) -> bool:
+def same_formulas(architecture: Architecture, recorded: list[float] | None) -> bool:
     """A file that records no fingerprint was trained with the released formulas."""
     then = recorded or _released().get(f"{architecture.attention} {architecture.question}")
     now = fingerprint(architecture)
@@ -95,7 +95,7 @@ def require_unedited(
     name: str, architecture: Architecture, backbone: BackboneSpec, described: Mapping[str, Any]
 ) -> None:
     """`described` is the description in the checkpoint `name`."""
-    if not _same_formulas(architecture, described.get("formulas")):
+    if not same_formulas(architecture, described.get("formulas")):
         edit = "was trained with other formulas than the code now has"
     elif not _same_backbone(backbone, described.get("backbone_formulas")):
         edit = f"was trained when the backbone {backbone.name} had other code or weights"

@@ -10,9 +10,11 @@ from san_core.checkpoint import SUFFIX, Checkpoint, read_checkpoint
 from san_core.data.dataset import DataSet
 from san_core.errors import InputError
 from san_core.resources import cache_folder
+from san_core.training.history import history_path
 from san_core.training.loop import train
 from san_core.training.recipe import Recipe
 from san_core.training.resume import run_fingerprint
+from san_core.writing import writing_to
 
 
 def _turn_to_write(path: Path) -> AbstractContextManager[object]:
@@ -27,18 +29,28 @@ def _turn_to_write(path: Path) -> AbstractContextManager[object]:
         ) from error
 
 
+def _cached(path: Path) -> Checkpoint | None:
+    try:
+        return read_checkpoint(path)
+    except InputError:  # absent or damaged
+        return None
+
+
 def question_only(data: DataSet, validation: float, progress: bool = True) -> Checkpoint | None:
     """Trained on the data's training part, once, and then cached. None if there is no such part."""
     if not data.part("train"):
         return None
     recipe = Recipe(attention="none", validation=validation, epochs=6, batch_size=256)
     path = cache_folder() / "baselines" / f"{run_fingerprint(data, recipe)}{SUFFIX}"
-    if not path.is_file():
-        with _turn_to_write(path):
-            if not path.is_file():
-                if progress:
-                    print(
-                        "First the question-only baseline, which is trained once.", file=sys.stderr
-                    )
-                train(data, recipe, path, progress)
+    if cached := _cached(path):
+        return cached
+    with _turn_to_write(path):
+        if cached := _cached(path):
+            return cached
+        if progress:
+            print("First the question-only baseline, which is trained once.", file=sys.stderr)
+        with writing_to(path):
+            for damaged in (path, history_path(path)):
+                damaged.unlink(missing_ok=True)
+        train(data, recipe, path, progress)
     return read_checkpoint(path)

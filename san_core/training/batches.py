@@ -13,6 +13,7 @@ from torch.utils.data import DataLoader
 from san_core.data.batching import PhotoQuestions, slots, tokens_of
 from san_core.data.boxes import coverage
 from san_core.data.example import Example
+from san_core.data.prefetching import loader_workers
 from san_core.data.steps import boxes_by_layer
 from san_core.data.text import UNKNOWN_ID, Vocabulary
 from san_core.training.generated import CHAINED, GENERATED
@@ -20,13 +21,12 @@ from san_core.training.guidance import Guide, guide
 from san_core.training.recipe import Recipe
 from san_core.training.scene_forcing import renamed, taught_maps
 
-MOST_WORKERS = 8
 T = TypeVar("T")
 
 
 def prefetched(prepare: Callable[[int], T], steps: int, device: torch.device) -> Iterable[T]:
     """Each step's batch. A GPU would wait for them, so the spare cores prepare them ahead."""
-    workers = min(MOST_WORKERS, torch.get_num_threads() - 1)
+    workers = loader_workers()
     if device.type != "cuda" or sys.platform != "linux" or not workers:  # they must be forked
         return map(prepare, range(steps))
     return DataLoader(

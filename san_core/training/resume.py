@@ -10,10 +10,13 @@ from pathlib import Path
 import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
-from torch import Size, Tensor, nn
+from torch import Size, Tensor
 from torch.optim import Optimizer
 
 from san_core.data.dataset import DataSet
+from san_core.model.formulas import fingerprint, same_formulas
+from san_core.model.integrity import checksum
+from san_core.model.network import SAN
 from san_core.training.recipe import Recipe
 from san_core.writing import write_atomically
 
@@ -43,7 +46,7 @@ class RunState:
     best: dict[str, Tensor] = field(default_factory=dict)
     history: list[dict[str, float]] = field(default_factory=list)
 
-    def write(self, network: nn.Module, optimiser: Optimizer) -> None:
+    def write(self, network: SAN, optimiser: Optimizer) -> None:
         groups = {"now": network.state_dict(), "best": self.best}
         groups |= {str(at): state for at, state in optimiser.state_dict()["state"].items()}
         tensors = {
@@ -52,29 +55,33 @@ class RunState:
             for name, tensor in members.items()
             if tensor is not None
         }
-        place = json.dumps([self.epochs_done, self.best_score, self.best_epoch])
-        metadata = {"run": self.fingerprint, "place": place, "history": json.dumps(self.history)}
+        place = [self.epochs_done, self.best_score, self.best_epoch, self.history]
+        run = json.dumps([self.fingerprint, fingerprint(network.architecture), *place])
+        metadata = {"run": run, "checksum": checksum(run, tensors)}
         # `save` makes two copies, and aborts the process if it cannot. torch raises an error.
         torch.empty(2 * sum(tensor.nbytes for tensor in tensors.values()), dtype=torch.uint8)
         write_atomically(self.path, save(tensors, metadata))
 
-    def restore(self, network: nn.Module, optimiser: Optimizer) -> bool:
-        """Whether the file held this same run."""
-        groups: dict[str, dict[str, Tensor]] = defaultdict(dict)
+    def restore(self, network: SAN, optimiser: Optimizer) -> bool:
+        """Whether the file held this same run, undamaged."""
         try:
             with safe_open(self.path, framework="pt") as file:
                 metadata = file.metadata() or {}
-                if metadata.get("run") != self.fingerprint:
-                    return False
-                for key in file.keys():  # noqa: SIM118
-                    group, name = key.split("/")
-                    groups[group][name] = file.get_tensor(key).clone()
+                tensors = {key: file.get_tensor(key).clone() for key in file.keys()}  # noqa: SIM118
         except (OSError, SafetensorError):
             return False
+        if metadata.get("checksum") != checksum(metadata.get("run", ""), tensors):
+            return False
+        run, formulas, *place = json.loads(metadata["run"])
+        if run != self.fingerprint or not same_formulas(network.architecture, formulas):
+            return False
+        groups: dict[str, dict[str, Tensor]] = defaultdict(dict)
+        for key, tensor in tensors.items():
+            group, name = key.split("/")
+            groups[group][name] = tensor
         if _shapes(groups["now"]) != _shapes(network.state_dict()):  # from another version
             return False
-        self.epochs_done, self.best_score, self.best_epoch = json.loads(metadata["place"])
-        self.history = json.loads(metadata["history"])
+        self.epochs_done, self.best_score, self.best_epoch, self.history = place
         self.best = groups.pop("best")
         network.load_state_dict(groups.pop("now"))
         moments = {int(at): state for at, state in groups.items()}

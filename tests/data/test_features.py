@@ -1,4 +1,6 @@
+import os
 import shutil
+from threading import current_thread
 
 import pytest
 import torch
@@ -7,6 +9,7 @@ from PIL import Image
 from san_core.data import features
 from san_core.data.features import FeatureCache, extract_features
 from san_core.data.photos import read_photo
+from san_core.data.prefetching import loader_workers
 from san_core.model.backbones import Backbone
 
 
@@ -64,6 +67,33 @@ def test_a_cache_that_was_cut_short_loses_only_its_last_row(backbone, photos, fi
     path = getattr(FeatureCache(backbone), file)
     path.write_bytes(path.read_bytes()[:-7])
     assert extracted(backbone, photos) == 8
+
+
+@pytest.mark.parametrize("file", ["keys_file", "features_file"])
+@pytest.mark.parametrize("filling", [b"\0", b"\xff"], ids=["zeros", "NaN"])
+def test_a_damaged_row_is_computed_again_and_no_other(backbone, photos, file, filling):
+    extracted(backbone, photos)
+    path = getattr(FeatureCache(backbone), file)
+    content = bytearray(path.read_bytes())
+    row = len(content) // len(photos)
+    content[3 * row + 8 : 4 * row + 8] = filling * row
+    path.write_bytes(content)
+    assert [extracted(backbone, photos) for _ in range(2)] == [2, 0]
+
+
+def test_under_torchrun_spare_cores_decode_the_photos(backbone, photos, monkeypatch):
+    def noting_the_thread(path):
+        threads.add(current_thread())
+        return read_photo(path)
+
+    threads = set()
+    monkeypatch.setenv("LOCAL_WORLD_SIZE", "4")
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 1)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(16), raising=False)
+    monkeypatch.setattr(features, "CHUNK", 5)
+    extract_features(backbone, photos, progress=False, picture_of=noting_the_thread)
+    assert loader_workers() == 3 and threads and current_thread() not in threads
+    assert extracted(backbone, photos) == 0
 
 
 def test_a_stopped_extraction_keeps_its_finished_chunks(backbone, photos, monkeypatch):

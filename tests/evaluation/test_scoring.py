@@ -2,10 +2,12 @@
 
 import csv
 import json
+from functools import partial
 
 import pytest
 
 from san_core.checkpoint import write_checkpoint
+from san_core.training.recipe import Recipe
 
 
 @pytest.fixture
@@ -60,3 +62,17 @@ def test_a_model_with_no_maps_has_no_faithfulness(san, random_checkpoint, own_ta
     run = san("evaluate", path, own_table, "--faithfulness")
     assert run.status == 1
     assert "leave out --faithfulness" in run.err
+
+
+@pytest.mark.parametrize("start", [0, -5000])
+def test_a_damaged_baseline_is_trained_again(
+    san, tiny_file, scene_table, empty_cache, monkeypatch, start
+):
+    monkeypatch.setattr("san_core.training.baseline.Recipe", partial(Recipe, min_steps=0))
+    command = ("evaluate", tiny_file, scene_table, "--json")
+    report, [baseline] = san(*command).out, empty_cache.glob("baselines/*.safetensors")
+    content = bytearray(baseline.read_bytes())
+    content[start : start + 4096] = bytes(4096)
+    baseline.write_bytes(content)
+    again = san(*command)
+    assert again.out == report and "First the question-only baseline" in again.err

@@ -1,6 +1,7 @@
 """Our split of OWL-ViT into proposals and queries against its own forward pass, on a small one."""
 
 import sys
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -35,6 +36,13 @@ def test_boxes_and_scores_are_those_of_transformers(monkeypatch, scene_photo):
     assert scores.std() > 0.05
     torch.testing.assert_close(boxes, corners, atol=0.01, rtol=0)
     torch.testing.assert_close(scores, theirs.logits[0].sigmoid(), atol=0.02, rtol=0)
+
+
+def test_it_asks_nothing_private_of_torch(monkeypatch):
+    monkeypatch.setattr(torch, "cpu", SimpleNamespace())
+    assert not detector._has_bfloat16()
+    torch.cpu.get_capabilities = lambda: {"avx512_bf16": True}
+    assert detector._has_bfloat16()
 
 
 def test_without_the_extra_it_says_what_to_install(monkeypatch):

@@ -122,3 +122,25 @@ def test_nothing_is_written_over_other_data(labelled, tmp_path, out, message):
     run = labelled(("Where is the man?", "left"), out=out)
     assert (run.status, message in run.err, PaintDetector.looks) == (1, True, 0)
     assert (tmp_path / "other.csv").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"), [("new/out.csv", b"left", b"right"), ("t.json", b"door", b"gate")]
+)
+def test_corrections_are_kept_unless_forced(labelled, tmp_path, name, old, new):
+    row, options = ("Where is the man?", "left"), ("--sheet", "s.png", "--things", "t.json")
+    assert [labelled(row, options=options).status for _ in range(2)] == [0, 0]
+    written = (tmp_path / name).read_bytes()
+    (tmp_path / name).write_bytes(written.replace(old, new))
+    run = labelled(row, options=options)
+    assert (run.status, "--force" in run.err) == (1, True)
+    assert new in (tmp_path / name).read_bytes()
+    assert labelled(row, options=(*options, "--force")).status == 0
+    assert (tmp_path / name).read_bytes() == written
+
+
+def test_the_sheet_replaces_no_photo(labelled, tmp_path):
+    photo = (tmp_path / "ward.png").read_bytes()
+    run = labelled(("Where is the man?", "left"), options=("--sheet", "ward.png"))
+    assert (run.status, "--force" in run.err, PaintDetector.looks) == (1, True, 0)
+    assert (tmp_path / "ward.png").read_bytes() == photo

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from san_core.errors import InputError
-from san_core.scenes import COLOURS, write_scenes
+from san_core.scenes import COLOURS, draw, write_scenes, writing
 
 
 def rows_of(table):
@@ -63,3 +63,42 @@ def test_a_file_in_place_of_the_folder_is_refused(tmp_path):
     (tmp_path / "taken").touch()
     with pytest.raises(InputError, match="Cannot write"):
         write_scenes(tmp_path / "taken", 1, seed=0)
+
+
+@pytest.mark.parametrize("changed", ["questions.csv", "images/scene_0_00001.png"])
+def test_corrections_are_kept_unless_forced(san, tmp_path, changed):
+    def files():
+        return {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+
+    command, path = ("scenes", tmp_path / "world", "--count", 2), tmp_path / "world" / changed
+    assert [san(*command).status for _ in range(2)] == [0, 0]
+    written = files()
+    if path.suffix == ".csv":
+        path.write_bytes(path.read_bytes().replace(b",val,", b",test,"))
+    else:
+        Image.open(path).rotate(90).save(path)
+    corrected, run = files(), san(*command)
+    assert (run.status, "--force" in run.err) == (1, True) and files() == corrected != written
+    assert san(*command, "--force").status == 0 and files() == written
+
+
+@pytest.mark.parametrize("earlier", [False, True])
+def test_at_no_moment_is_there_half_a_data_set(tmp_path, monkeypatch, earlier):
+    """What lies there as each scene is drawn is what a kill would leave."""
+
+    def contents():
+        files = (path.relative_to(out) for path in out.rglob("*") if path.is_file())
+        return {file: (out / file).read_bytes() for file in files if str(file)[0] != "."}
+
+    def draw_and_look(scene):
+        seen.append((out.exists(), contents()))
+        return draw(scene)
+
+    out, seen = tmp_path / "world", []
+    if earlier:
+        write_scenes(out, 1, seed=1)
+    before = contents()
+    monkeypatch.setattr(writing, "draw", draw_and_look)
+    write_scenes(out, 3, seed=0)
+    assert seen == [(earlier, before)] * 3
+    assert len(pictures_in(out)) == 3 + earlier and not list(tmp_path.rglob("*.partial"))

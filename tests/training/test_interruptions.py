@@ -16,6 +16,7 @@ from safetensors.torch import load_file
 
 from san_core import InputError
 from san_core.data.readers import read_data
+from san_core.model.attention import AttentionLayer
 from san_core.training.history import history_path, read_history
 from san_core.training.loop import train
 from tests.training import victim
@@ -80,8 +81,10 @@ def test_a_resumed_run_equals_an_unbroken_one(data, recipe, out, changes):
     assert_as_unbroken(data, recipe, out)
 
 
-@pytest.mark.parametrize("changed", ["setting", "answer", "photo", "state"])
-def test_another_run_does_not_go_on_from_this_one(scene_table, recipe, out, tmp_path, changed):
+@pytest.mark.parametrize("changed", ["setting", "answer", "photo", "formula", "state"])
+def test_another_run_does_not_go_on_from_this_one(
+    scene_table, recipe, out, tmp_path, monkeypatch, changed
+):
     table = shutil.copytree(scene_table.parent, tmp_path / "data") / scene_table.name
     stop_in_the_last_epoch(data := read_data(table), recipe, out)
     if changed == "setting":
@@ -91,10 +94,30 @@ def test_another_run_does_not_go_on_from_this_one(scene_table, recipe, out, tmp_
     elif changed == "photo":
         photo = data.examples[0].photo
         Image.open(photo).rotate(90).save(photo)
+    elif changed == "formula":
+        score = AttentionLayer.score
+        monkeypatch.setattr(AttentionLayer, "score", lambda *given: score(*given) / 2)
     else:
         state = out.with_name(f"{out.name}.resume")
         state.write_bytes(state.read_bytes()[:-9])
     assert first_fraction(read_data(table), recipe, out) < 1 / 3
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda content: content[:-9000] + bytes(4096) + content[4096 - 9000 :],
+        lambda content: content.replace(b"loss", b"lost"),
+        lambda content: content.replace(b"best/", b"best_", 1),
+    ],
+    ids=["zeros", "history", "a name"],
+)
+def test_a_damaged_state_is_made_again(data, recipe, out, damage):
+    stop_in_the_last_epoch(data, recipe, out)
+    state = out.with_name(f"{out.name}.resume")
+    state.write_bytes(damage(state.read_bytes()))
+    assert first_fraction(data, recipe, out) < 1 / 3
+    assert_as_unbroken(data, recipe, out)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot fork")

@@ -18,7 +18,7 @@ const CONFIDENCES = [
   ["0.25,0.5", t`25 to 50%`],
   ["0,0.25", t`Up to 25%`],
 ];
-const PARTS = { train: t`Training part`, val: t`Validation part`, test: t`Test part`, all: t`All parts` };
+const PARTS = { train: t`Training part`, val: t`Validation part`, test: t`Test part`, all: t`All parts`, unseen: t`Unseen photos` };
 
 const lesson = (html) => Object.assign(h("div", { class: "lesson" }), { innerHTML: html });
 const options = (pairs, chosen) => pairs.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
@@ -82,13 +82,17 @@ export async function mount(root) {
   }
 
   function show(reply) {
-    const { cases, done, total, page, pages, leftOut } = reply;
+    const { cases, done, total, page, pages, leftOut, trainedOn } = reply;
     const model = modelNamed(wanted.model);
     showCards(cases, model);
     tiles.show(reply.counts, wanted.kind);
     fill(key, model.layers > 0 && legend(model.grid));
     fill(problem);
-    fill(notice, leftOut > 0 && t`${leftOut} of the photos had to be left out. ${t(reply.why)}`);
+    const seen = reply.trainedOnShown
+      ? t`The model trained on ${trainedOn} of these photos, which flatters it.`
+      : t`The model trained on ${trainedOn} of the photos, so they are left out.`;
+    const notices = [trainedOn > 0 && seen, leftOut > 0 && t`${leftOut} of the photos had to be left out. ${t(reply.why)}`];
+    fill(notice, notices.filter(Boolean).join(" ") || false);
     const named = ["", ...new Set([...reply.types, wanted.type].filter(Boolean))];
     types.hidden = named.length < 2;
     if (named.join() !== [...types.options].map(({ value }) => value).join()) {

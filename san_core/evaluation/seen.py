@@ -1,0 +1,43 @@
+"""Keeping the photos that a model trained on out of its score."""
+
+from collections.abc import Sequence
+
+from san_core.checkpoint import Checkpoint, shipped_models
+from san_core.data.dataset import DataSet
+from san_core.data.identity import photo_ids
+from san_core.data.readers import cut_of
+from san_core.errors import InputError
+
+PARTS_WITH_SEEN = ("train", "all")  # whoever names one of these asks for the training photos too
+
+
+def seen_by(name: str, model: Checkpoint, data: DataSet) -> frozenset[bytes]:
+    """The ids of the photos that it trained on. Format 1 records only its data's name."""
+    # Every table of scenes has the name of the one behind the shipped models.
+    if model.trained_photos or model.trained_on != data.name or name in shipped_models():
+        return model.trained_photos
+    rows = data.with_validation(cut_of(model.recipe)[1]).part("train")
+    return frozenset(photo_ids(row.photo for row in rows).values())
+
+
+def without_seen(
+    models: Sequence[tuple[str, Checkpoint]], data: DataSet, part: str, keep: bool
+) -> tuple[DataSet, dict[str, int]]:
+    """The data to score, and the counts to report. With `keep`, seen photos are only counted."""
+    photos = {example.photo for example in data.to_score(part)}
+    if not (trained := frozenset().union(*(seen_by(*model, data) for model in models))):
+        held = {example.photo for example in data.part(part) if example.split in ("val", "test")}
+        both = held & {example.photo for example in data.part("train")}
+        return data, {"photos_also_in_training": len(both)} if both else {}
+    ids = photo_ids([*photos, *data.notes_of(part)])
+    seen = {photo for photo in ids if ids[photo] in trained}
+    count = len(seen & photos)
+    if keep:
+        return data, {"trained_photos_scored": count} if count else {}
+    if photos <= seen:
+        who = models[0][0] if len(models) == 1 else "One model or the other"
+        raise InputError(
+            f"{who} trained on every photo that would be scored ({count:,}): give other photos, "
+            "or add --part all to score them all the same."
+        )
+    return data.without(seen), {"trained_photos_left_out": count} if count else {}

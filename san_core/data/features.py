@@ -1,7 +1,7 @@
 """The feature cache: each photo goes through the backbone once.
 
-Each backbone has a folder with two append-only files: `features`, rows of half-precision numbers,
-and `keys`, the hash of the photo behind each row, with the row's checksum. A key is written only
+Each backbone has a folder with three append-only files: `features`, rows of half-precision numbers,
+`checksums` of those rows, and `keys`, the hash of the photo behind each. A key is written only
 after its row is on disk, so a killed run loses one chunk at most. A changed photo has a new key, a
 changed backbone a new folder. A damaged row counts as missing, and its photo gets a new one.
 Several processes may fill one cache at once. Nothing is written unless a photo is missing, so a
@@ -31,8 +31,7 @@ from san_core.model.device import best_device
 from san_core.resources import cache_folder
 from san_core.writing import writing_to
 
-KEY_BYTES = 32
-ENTRY_BYTES = KEY_BYTES + 4
+KEY_BYTES, CHECKSUM_BYTES = 32, 4
 CHUNK = 64
 CPU = torch.device("cpu")
 T = TypeVar("T")
@@ -51,8 +50,8 @@ class Extractor(Protocol):
     def __call__(self, photos: Sequence[Image.Image]) -> Tensor: ...
 
 
-def _entry(key: bytes, row: bytes) -> bytes:
-    return key + zlib.crc32(row, zlib.crc32(key)).to_bytes(4)
+def _checksum(key: bytes, row: bytes) -> bytes:
+    return zlib.crc32(row, zlib.crc32(key)).to_bytes(CHECKSUM_BYTES)
 
 
 def _pieces(items: Sequence[T], size: int) -> list[Sequence[T]]:
@@ -65,6 +64,7 @@ class FeatureCache:
         self.shape = backbone.output_shape
         self.row_bytes = 2 * self.shape[0] * self.shape[1]
         self.keys_file, self.features_file = self.folder / "keys", self.folder / "features"
+        self.checksums_file = self.folder / "checksums"
 
     @contextmanager
     def _refusing(self, what: str) -> Iterator[None]:
@@ -80,47 +80,49 @@ class FeatureCache:
         """Before the slow work, and before `append`: the files exist and can be written."""
         with self._refusing(f"lacks {photos:,} of the photos and cannot be written"):
             self.folder.mkdir(parents=True, exist_ok=True)
-            for file in (self.features_file, self.keys_file):
+            for file in (self.features_file, self.checksums_file, self.keys_file):
                 file.open("ab").close()
 
     def _count(self) -> int:
-        keys = self.keys_file.stat().st_size // ENTRY_BYTES
+        keys = self.keys_file.stat().st_size // KEY_BYTES
         return min(keys, self.features_file.stat().st_size // self.row_bytes)
-
-    def _entries(self) -> list[bytes]:
-        with self._refusing("cannot be read"):
-            if not (self.keys_file.exists() and self.features_file.exists()):
-                return []
-            count, keys = self._count(), self.keys_file.read_bytes()
-        return [keys[row * ENTRY_BYTES : (row + 1) * ENTRY_BYTES] for row in range(count)]
 
     def rows(self) -> dict[bytes, int]:
         """Each key's latest row."""
-        return {entry[:KEY_BYTES]: row for row, entry in enumerate(self._entries())}
+        with self._refusing("cannot be read"):
+            if not (self.keys_file.exists() and self.features_file.exists()):
+                return {}
+            count, keys = self._count(), self.keys_file.read_bytes()
+        return {keys[row * KEY_BYTES : (row + 1) * KEY_BYTES]: row for row in range(count)}
 
     def intact(self, keys: Iterable[bytes]) -> set[bytes]:
         """Those whose rows are as they were written. No other row is read."""
-        latest = {entry[:KEY_BYTES]: (row, entry) for row, entry in enumerate(self._entries())}
-        found: set[bytes] = set()
-        if wanted := sorted(latest[key] for key in keys if key in latest):
-            with self._refusing("cannot be read"), self.features_file.open("rb") as file:
-                for row, entry in wanted:
-                    file.seek(row * self.row_bytes)
-                    if _entry(key := entry[:KEY_BYTES], file.read(self.row_bytes)) == entry:
+        rows, found = self.rows(), set[bytes]()
+        with self._refusing("cannot be read"):
+            if not (rows and self.checksums_file.exists()):
+                return found
+            with self.features_file.open("rb") as features, self.checksums_file.open("rb") as sums:
+                for row, key in sorted((rows[key], key) for key in keys if key in rows):
+                    features.seek(row * self.row_bytes)
+                    sums.seek(row * CHECKSUM_BYTES)
+                    if _checksum(key, features.read(self.row_bytes)) == sums.read(CHECKSUM_BYTES):
                         found.add(key)
         return found
 
     def append(self, keys: Sequence[bytes], features: np.ndarray) -> None:
         with writing_to(self.folder), FileLock(self.folder / "lock"):
             count = self._count()
-            os.truncate(self.keys_file, count * ENTRY_BYTES)
+            os.truncate(self.keys_file, count * KEY_BYTES)
+            os.truncate(self.checksums_file, count * CHECKSUM_BYTES)
             os.truncate(self.features_file, count * self.row_bytes)
             with self.features_file.open("ab") as file:
                 file.write(features.tobytes())
                 file.flush()
                 os.fsync(file.fileno())
+            with self.checksums_file.open("ab") as file:
+                file.write(b"".join(map(_checksum, keys, (row.tobytes() for row in features))))
             with self.keys_file.open("ab") as file:
-                file.write(b"".join(map(_entry, keys, (row.tobytes() for row in features))))
+                file.write(b"".join(keys))
 
     def mapped(self) -> np.ndarray:
         with self._refusing("cannot be read"):

@@ -45,7 +45,8 @@ def _published() -> tuple[Any, Any]:
 
 def _has_bfloat16() -> bool:
     """An older torch has no public way to tell."""
-    return bool(getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16"))
+    can_tell = hasattr(torch.cpu, "get_capabilities")
+    return can_tell and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 class Detector:

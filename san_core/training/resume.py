@@ -55,12 +55,11 @@ class RunState:
             for name, tensor in members.items()
             if tensor is not None
         }
-        place = [self.epochs_done, self.best_score, self.best_epoch, self.history]
-        run = json.dumps([self.fingerprint, fingerprint(network.architecture), *place])
-        metadata = {"run": run, "checksum": checksum(run, tensors)}
         # `save` makes two copies, and aborts the process if it cannot. torch raises an error.
         torch.empty(2 * sum(tensor.nbytes for tensor in tensors.values()), dtype=torch.uint8)
-        write_atomically(self.path, save(tensors, metadata))
+        place = [self.epochs_done, self.best_score, self.best_epoch, self.history]
+        run = json.dumps([self.fingerprint, fingerprint(network.architecture), *place])
+        write_atomically(self.path, save(tensors, {"run": run, "checksum": checksum(run, tensors)}))
 
     def restore(self, network: SAN, optimiser: Optimizer) -> bool:
         """Whether the file held this same run, undamaged."""

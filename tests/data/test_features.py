@@ -69,14 +69,14 @@ def test_a_cache_that_was_cut_short_loses_only_its_last_row(backbone, photos, fi
     assert extracted(backbone, photos) == 8
 
 
-@pytest.mark.parametrize("file", ["keys_file", "features_file"])
+@pytest.mark.parametrize("file", ["keys_file", "features_file", "checksums_file"])
 @pytest.mark.parametrize("filling", [b"\0", b"\xff"], ids=["zeros", "NaN"])
 def test_a_damaged_row_is_computed_again_and_no_other(backbone, photos, file, filling):
     extracted(backbone, photos)
     path = getattr(FeatureCache(backbone), file)
     content = bytearray(path.read_bytes())
     row = len(content) // len(photos)
-    content[3 * row + 8 : 4 * row + 8] = filling * row
+    content[3 * row + 2 : 4 * row + 2] = filling * row
     path.write_bytes(content)
     assert [extracted(backbone, photos) for _ in range(2)] == [2, 0]
 

@@ -27,7 +27,9 @@ from tqdm.auto import tqdm
 from san_core.data.photos import content_key, read_photo
 from san_core.data.prefetching import decoded_ahead
 from san_core.errors import InputError, if_out_of_memory
+from san_core.model.backbones import FAMILIES, Backbone
 from san_core.model.device import best_device
+from san_core.model.formulas import probe_picture
 from san_core.resources import cache_folder
 from san_core.writing import writing_to
 
@@ -50,6 +52,14 @@ class Extractor(Protocol):
     def __call__(self, photos: Sequence[Image.Image]) -> Tensor: ...
 
 
+def _folder_name(backbone: Extractor) -> str:
+    """A user's backbone may have been edited under its name, so what it computes counts too."""
+    if isinstance(backbone, Backbone) and FAMILIES[backbone.spec.name].build:
+        probed = backbone([probe_picture()]).numpy().tobytes()
+        return f"{backbone.fingerprint}-{hashlib.sha256(probed).hexdigest()[:8]}"
+    return backbone.fingerprint
+
+
 def _checksum(key: bytes, row: bytes) -> bytes:
     return zlib.crc32(row, zlib.crc32(key)).to_bytes(CHECKSUM_BYTES)
 
@@ -60,7 +70,7 @@ def _pieces(items: Sequence[T], size: int) -> list[Sequence[T]]:
 
 class FeatureCache:
     def __init__(self, backbone: Extractor) -> None:
-        self.folder = cache_folder() / "features" / backbone.fingerprint
+        self.folder = cache_folder() / "features" / _folder_name(backbone)
         self.shape = backbone.output_shape
         self.row_bytes = 2 * self.shape[0] * self.shape[1]
         self.keys_file, self.features_file = self.folder / "keys", self.folder / "features"
@@ -189,5 +199,5 @@ def extract_features(
     barrier()
     known = cache.rows()
     rows = {photo: known[key] for photo, key in keys.items()}
-    fingerprint = hashlib.sha256(backbone.fingerprint.encode() + b"".join(keys.values())).digest()
+    fingerprint = hashlib.sha256(cache.folder.name.encode() + b"".join(keys.values())).digest()
     return Features(cache.mapped(), rows, fingerprint)

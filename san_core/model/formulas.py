@@ -53,14 +53,18 @@ def fingerprint(architecture: Architecture) -> list[float]:
     return [round(logit, 5) for logit in logits.flatten().tolist()]
 
 
+def probe_picture() -> Image.Image:
+    """Patches of colour, with noise on top, so that an edit to a backbone shows at any scale."""
+    patches = _waves(8 * 8 * 3, 0).view(8, 8, 3).repeat_interleave(16, 0).repeat_interleave(16, 1)
+    pixels = 127.5 + 96 * patches + 31 * _waves(patches.numel(), 1).view_as(patches)
+    return Image.fromarray(pixels.numpy().astype(np.uint8))
+
+
 def backbone_fingerprint(spec: BackboneSpec) -> list[float]:
     """Some projections of a registered backbone's features of one fixed picture."""
     if not FAMILIES[spec.name].build:  # a revision fixes the others
         return []
-    # Patches of colour, with noise on top, so that an edit shows at any scale.
-    patches = _waves(8 * 8 * 3, 0).view(8, 8, 3).repeat_interleave(16, 0).repeat_interleave(16, 1)
-    pixels = 127.5 + 96 * patches + 31 * _waves(patches.numel(), 1).view_as(patches)
-    features = Backbone(spec)([Image.fromarray(pixels.numpy().astype(np.uint8))]).flatten().float()
+    features = Backbone(spec)([probe_picture()]).flatten().float()
     count = len(features)
     return [
         float(features @ _waves(count + 997 * at, 0)[-count:]) / count**0.5

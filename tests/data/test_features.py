@@ -1,5 +1,6 @@
 import os
 import shutil
+from dataclasses import replace
 from threading import current_thread
 
 import pytest
@@ -10,7 +11,7 @@ from san_core.data import features
 from san_core.data.features import FeatureCache, extract_features
 from san_core.data.photos import read_photo
 from san_core.data.prefetching import loader_workers
-from san_core.model.backbones import Backbone
+from san_core.model.backbones import FAMILIES, Backbone, backbone_spec, register_backbone
 
 
 class Counting(Backbone):
@@ -59,6 +60,25 @@ def test_a_changed_backbone_is_noticed(backbone, photos, random_checkpoint):
     extracted(backbone, photos)
     assert extracted(Counting(backbone.spec, random_checkpoint(1).backbone_weights), photos) == 12
     assert extracted(backbone, photos) == 0
+
+
+def test_so_is_an_edit_that_shows_only_in_colour(photos, empty_cache, monkeypatch):
+    def features_with(order):
+        @register_backbone("mine")
+        class Mine(torch.nn.Module):
+            size, stride, channels = 96, 24, 3
+
+            def forward(self, pixels):
+                plain = pixels * spread + mean
+                return torch.nn.functional.avg_pool2d((255 * plain).round()[:, order], 24)
+
+        return extract_features(Backbone(backbone_spec("mine")), photos, False).of(photos)
+
+    usual = backbone_spec("dinov2-small")
+    mean, spread = (torch.tensor(three).view(3, 1, 1) for three in (usual.mean, usual.std))
+    monkeypatch.setitem(FAMILIES, "mine", replace(FAMILIES["scenes"], build=object))
+    rgb, bgr = features_with([0, 1, 2]), features_with([2, 1, 0])
+    assert torch.equal(bgr, rgb.flip(-1)) and not torch.equal(bgr, rgb)
 
 
 @pytest.mark.parametrize("file", ["keys_file", "features_file"])

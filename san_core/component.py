@@ -21,7 +21,8 @@ with patch("gradio.component_meta.create_or_modify_pyi", create=True):
     class AttentionViewer(gr.HTML):
         """An output that draws a `Result`: its answer and maps, with hover and the styles.
 
-        gr.Interface(model.ask, [gr.Image(), gr.Textbox()], AttentionViewer()).launch()
+        photo = gr.Image(type="filepath", image_mode=None)  # the file as it is, unconverted
+        gr.Interface(model.ask, [photo, gr.Textbox()], AttentionViewer()).launch()
         """
 
         def __init__(

@@ -7,12 +7,17 @@ import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
+from san_core.data.bit_depth import eight_bit_colour, eight_bit_grey, has_deep_colour
+from san_core.data.colour_spaces import ColourSpace, colour_space, in_srgb
+from san_core.data.strips import strips
 from san_core.errors import InputError
 from san_core.turns import LARGE_PHOTOS, PHOTOS
 
@@ -25,7 +30,6 @@ MAX_BYTES = 200_000_000
 WORKING_PIXELS = 1_250_000  # larger photos are scaled down to this; no backbone reads more
 WORKING_SIDE = 8192
 LARGE_PIXELS, LARGE_BYTES = 13_000_000, 5_000_000  # past either, a photo queues with the large ones
-STRIP = 32  # rows that are converted at a time, since a step may copy what it is given
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "GIF", "BMP", "TIFF", "PPM")
 # By EXIF orientation. ImageOps.exif_transpose also rewrites the other tags, and fails on odd ones.
 TURNS = {
@@ -40,6 +44,12 @@ TURNS = {
 
 # Pillow warns from 89 megapixels; MAX_PIXELS is the limit here.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+
+
+class Opened(NamedTuple):
+    image: Image.Image  # from a file, it is not yet decoded
+    name: str  # what to call it in a message
+    content: bytes  # of its file, if it has one
 
 
 @contextmanager
@@ -74,14 +84,41 @@ def _decoding(name: str) -> Iterator[None]:
         raise InputError(f"{name} is damaged or cut short: save it again.") from error
 
 
-def _open(source: PhotoSource) -> tuple[Image.Image, str]:
-    """The image, not yet decoded, and what to call it in a message."""
-    name = "The photo"
+def _header(content: bytes) -> ImageFile.ImageFile:
+    return Image.open(io.BytesIO(content), formats=FORMATS)
+
+
+def _file_behind(image: Image.Image) -> bytes:
+    """The file of a caller's image that is still unread, where Pillow would read it wrongly."""
+    file = getattr(image, "fp", None)
+    if file is None or getattr(file, "closed", False) or not getattr(image, "tile", None):
+        return b""
+    if image.tell() or not (image.format == "AVIF" or has_deep_colour(image)):
+        return b""
+    size = file.seek(0, os.SEEK_END)
+    file.seek(0)
+    return file.read() if size <= MAX_BYTES else b""
+
+
+def _require_open(image: Image.Image) -> None:
+    try:
+        image.load()
+    except (AssertionError, AttributeError, ValueError) as error:
+        file = getattr(image, "fp", None)
+        if file is not None and not getattr(file, "closed", False):
+            raise
+        raise InputError(
+            "Give a photo: a path, or a PIL image whose file has not been closed."
+        ) from error
+
+
+def _open(source: PhotoSource) -> Opened:
+    name, content = "The photo", b""
     if isinstance(source, str | os.PathLike):
         with _file(Path(source)) as (file, size):
             content, name = file.read(size), Path(source).name
         with _decoding(name):
-            source = Image.open(io.BytesIO(content), formats=FORMATS)
+            source = _header(content)
     elif isinstance(source, np.ndarray):
         if source.dtype != np.uint8 or source.ndim < 2 or source.shape[2:] not in ((), (3,), (4,)):
             raise InputError(
@@ -96,54 +133,37 @@ def _open(source: PhotoSource) -> tuple[Image.Image, str]:
         raise _too_large(name)
     if not source.width * source.height:
         raise InputError(f"{name} has no pixels.")
-    return source, name
+    if not content:
+        with _decoding(name):
+            if content := _file_behind(source):
+                source = _header(content)
+            else:
+                _require_open(source)
+    return Opened(source, name, content)
 
 
-def _range(least: float, most: float, floats: bool) -> tuple[float, float]:
-    """A usual range that the pixels nearly fill, such as a sensor's 12 bits, or their own."""
-    whites = (1, 255, 1023, 4095, 16383, 65535) if floats else (255, 1023, 4095, 16383, 65535)
-    white = next((usual for usual in whites if most <= usual), 0)
-    if least >= 0 and white and (white == whites[0] or most > white / 4):
-        return 0, white
-    return (least, most) if least < 0 and least < most else (min(0, least), max(most, 0))
-
-
-def _strips(image: Image.Image) -> Iterator[tuple[int, Image.Image]]:
-    for top in range(0, image.height, STRIP):
-        yield top, image.crop((0, top, image.width, min(top + STRIP, image.height)))
-
-
-def _eight_bits(image: Image.Image) -> Image.Image:
-    def finite(strip: Image.Image) -> np.ndarray:
-        return np.nan_to_num(np.asarray(strip, dtype=np.float32), posinf=0, neginf=0)
-
-    values = np.empty((image.height, image.width), np.float32)
-    for top, strip in _strips(image):
-        values[top : top + STRIP] = finite(strip)
-    # The least is taken past a stray mark of "no data".
-    least = float(np.quantile(values, 0.001, method="higher", overwrite_input=True))
-    black, white = _range(least, float(values.max()), image.mode == "F")
-    grey = Image.new("L", image.size)
-    for top, strip in _strips(image):
-        scaled = (finite(strip).astype(np.float64) - black) * (255 / (white - black))
-        grey.paste(Image.fromarray(scaled.round().clip(0, 255).astype(np.uint8)), (0, top))
-    return grey
+def _colour_space(image: Image.Image, name: str, content: bytes) -> ColourSpace:
+    space = colour_space(image, content)
+    if space.hdr:  # it has no one look in sRGB: each program dims it by a rule of its own
+        raise InputError(f"{name} is an HDR photo: export it as an ordinary JPEG.")
+    return space
 
 
 def _on_white(image: Image.Image) -> Image.Image:
     page = Image.new("RGB", image.size)
-    for top, strip in _strips(image):
+    for top, strip in strips(image):
         white = Image.new("RGBA", strip.size, "white")
         page.paste(Image.alpha_composite(white, strip.convert("RGBA")).convert("RGB"), (0, top))
     return page
 
 
-def _rgb(image: Image.Image) -> Image.Image:
-    if image.mode.startswith("I") or image.mode == "F":  # Pillow would clip these to white
-        image = _eight_bits(image)
+def _opaque(image: Image.Image) -> Image.Image:
+    """In RGB, or still in CMYK, which its profile has to convert."""
+    if image.mode.startswith("I") or image.mode == "F":
+        image = eight_bit_grey(image)
     if image.has_transparency_data:
         return _on_white(image)
-    return image if image.mode == "RGB" else image.convert("RGB")
+    return image if image.mode in ("RGB", "CMYK") else image.convert("RGB")
 
 
 def _orientation(image: Image.Image) -> int:
@@ -159,11 +179,11 @@ def _working_size(width: int, height: int) -> tuple[int, int]:
 def _is_large(path: Path) -> bool:
     with _file(path) as (_, size):
         large = size > LARGE_BYTES
-    return large or math.prod(_open(path)[0].size) > LARGE_PIXELS
+    return large or math.prod(_open(path).image.size) > LARGE_PIXELS
 
 
 def read_photo(source: PhotoSource) -> Image.Image:
-    """A new upright RGB image of at most WORKING_PIXELS, in the photo's own proportions."""
+    """A new upright sRGB image of at most WORKING_PIXELS, in the photo's own proportions."""
     if not isinstance(source, str | os.PathLike):
         return _decoded(source)
     lane = LARGE_PHOTOS if _is_large(Path(source)) else PHOTOS
@@ -171,30 +191,37 @@ def read_photo(source: PhotoSource) -> Image.Image:
 
 
 def _decoded(source: PhotoSource) -> Image.Image:
-    image, name = _open(source)
+    image, name, content = _open(source)
     with _decoding(name):
-        if image is not source:  # a large JPEG decodes faster at a half, a quarter or an eighth
+        space = _colour_space(image, name, content)
+        if has_deep_colour(image):
+            image = eight_bit_colour(partial(_header, content))
+        elif content:  # a large JPEG decodes faster at a half, a quarter or an eighth
             image.draft(None, _working_size(*image.size))
+        del content  # Pillow lets go of it once it has decoded it
         if (upright := TURNS.get(_orientation(image))) is not None:
             image = image.transpose(upright)
-        image = _rgb(image)
+        image = _opaque(image)
         image = image.resize(_working_size(*image.size), Image.Resampling.BICUBIC, reducing_gap=2)
+        image = in_srgb(image, space)  # last, when there are the fewest pixels
     image.info = {}  # no location or other metadata travels on
     return image
 
 
 def read_labels(path: Path) -> np.ndarray:
     """A picture whose pixels are the numbers of classes: (rows, columns)."""
-    image, name = _open(path)
+    image, name, _ = _open(path)
     with _decoding(name):
         return np.asarray(image.getchannel(0) if len(image.getbands()) > 1 else image)
 
 
 def photo_size(path: Path) -> tuple[int, int]:
     """Upright width and height at full size. It decodes the file, so damage shows here."""
-    image, name = _open(path)
+    image, name, content = _open(path)
     width, height = image.size
     with _decoding(name):
+        _colour_space(image, name, content)
+        del content
         if image.format in ("JPEG", "MPO"):
             image.draft(None, (1, 1))
         return (height, width) if _orientation(image) in (5, 6, 7, 8) else (width, height)
@@ -205,9 +232,11 @@ def content_key(source: PhotoSource) -> bytes:
     if isinstance(source, str | os.PathLike):
         with _file(Path(source)) as (file, size):
             return hashlib.file_digest(file if size else io.BytesIO(), "sha256").digest()
-    image, name = _open(source)
+    image, name, content = _open(source)
+    if content:
+        return hashlib.sha256(content).digest()
     with _decoding(name):
-        layout = (_orientation(image), image.mode, image.size)
+        layout = (_orientation(image), image.mode, image.size, colour_space(image, content))
         colours = (image.getpalette(None), image.info.get("transparency"))
         digest = hashlib.sha256(image.tobytes())
     digest.update(repr((layout, colours)).encode())

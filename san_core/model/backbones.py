@@ -25,7 +25,7 @@ from san_core.model.scene_backbone import SceneBackbone
 from san_core.turns import BACKBONES
 
 MAX_GRID = 32
-PIXELS_VERSION = 2  # raise it when data/photos.py decodes any file differently, for the cache
+PIXELS_VERSION = 3  # raise it when data/photos.py decodes any file differently, for the cache
 
 
 @dataclass(frozen=True)

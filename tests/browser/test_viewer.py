@@ -142,7 +142,7 @@ def test_a_model_and_the_component_make_an_app(browse, model, scene_photo, tmp_p
     draw(SCENE).save("class.png")
     app = gr.Interface(
         model.ask,
-        [gr.Image(), gr.Textbox()],
+        [gr.Image(type="filepath", image_mode=None), gr.Textbox()],
         AttentionViewer(),
         examples=[["class.png", QUESTION.text]],
         cache_examples=True,  # as on a Space

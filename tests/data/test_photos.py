@@ -2,8 +2,10 @@
 
 import io
 import random
+import re
 import struct
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -122,6 +124,30 @@ def test_the_callers_image_is_left_as_it_was(tmp_path):
     small = Image.fromarray(UPRIGHT)
     read_photo(small).paste("black", (0, 0, 96, 64))
     assert_looks_like(small, UPRIGHT)
+
+
+@pytest.mark.parametrize("load", [read_photo, content_key])
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "TIFF"])
+def test_an_image_whose_file_was_closed_is_refused_with_that_cause(tmp_path, load, kind):
+    (path := tmp_path / "photo").write_bytes(encoded(kind))
+    with Image.open(path) as left, path.open("rb") as file, Image.open(path) as read:
+        unread = Image.open(file)
+        read.load()
+    (closed := Image.fromarray(UPRIGHT)).close()
+    for image in (left, unread, closed):
+        with pytest.raises(InputError, match="whose file has not been closed"):
+            load(image)
+    assert_looks_like(read_photo(read), UPRIGHT, within=8)
+
+
+def test_the_documented_gradio_input_hands_over_the_photo_unconverted(tmp_path):
+    import gradio as gr
+
+    Image.new("RGBA", (4, 4)).save(tmp_path / "clear.png")
+    page = (Path(__file__).parents[2] / "docs/api.md").read_text("utf-8")
+    photo = eval(re.search(r"gr\.Image\(.*?\)", page)[0], {"gr": gr})
+    given = photo.preprocess(photo.data_model(path=str(tmp_path / "clear.png")))
+    assert read_photo(given).getpixel((0, 0)) == (255, 255, 255)
 
 
 def test_a_fifty_megapixel_photo_is_scaled_whole(tmp_path):

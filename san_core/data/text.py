@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from san_core.data.instructions import without_instructions
 from san_core.errors import InputError
 
 MAX_WORDS = 60
@@ -25,6 +26,9 @@ _IMAGE_MARKER = re.compile(r"<\|?/?(image|img)(here)?[ _]?\d*\|?>")  # as in dat
 _ENGLISH = {
     *"what which who where how why when is are the of does do this there can any 's".split()
 }
+# The ellipsis, ligatures, and full- and half-width forms.
+_TYPOGRAPHIC = re.compile("[\u2026\ufb00-\ufb06\uff01-\uffee]+")
+_AFTER_A_LETTER = re.compile(r"(and|or|\W+)$")  # the "a" of "A or B" and "a + b" is no article
 _HAN = re.compile("([\u3400-\u9fff])")
 
 
@@ -46,17 +50,17 @@ def _pieces(chunk: str) -> tuple[str, ...]:
 
 
 def tokenize(text: str) -> list[str]:
-    """spaCy's words, in lower case and without punctuation."""
-    return [
-        word for chunk in _IMAGE_MARKER.sub(" ", _plain(text)).split() for word in _pieces(chunk)
-    ]
+    """spaCy's words, in lower case, without punctuation or an instruction on how to answer."""
+    asked = without_instructions(_IMAGE_MARKER.sub(" ", _plain(text)))
+    return [word for chunk in asked.split() for word in _pieces(chunk)]
 
 
 def question_words(question: str) -> list[str]:
     """The words of a question that is neither empty nor over the limits."""
     if not isinstance(question, str):
         raise InputError("The question must be text.")
-    question = " ".join(question.encode(errors="replace").decode().split())
+    lines = question.encode(errors="replace").decode().splitlines()
+    question = "\n".join(" ".join(line.split()) for line in lines if line.strip())
     words = tokenize(question[:MAX_CHARACTERS])
     if len(question) > MAX_CHARACTERS or len(words) > MAX_WORDS:
         raise InputError(
@@ -71,8 +75,13 @@ def question_words(question: str) -> list[str]:
 @lru_cache(maxsize=100_000)
 def normalise_answer(answer: str) -> str:
     """One spelling for "The cat." and "cat", and for "two" and "2"."""
-    words = _plain(answer).strip().strip('"').rstrip(".!? ").split() or answer.split()
-    if len(words) > 1 and words[0] in ("a", "an", "the"):
+    # NFKC of the whole would make 102 of 10², and h2o of H₂O.
+    text = _TYPOGRAPHIC.sub(lambda run: unicodedata.normalize("NFKC", run[0]), answer)
+    text = unicodedata.normalize("NFC", text.translate(_MARKS)).lower().strip().rstrip(".!? ")
+    if text.startswith('"') and text.endswith('"') and text.count('"') == 2:  # but 12" is a length
+        text = text[1:-1].rstrip(".!? ")
+    words = text.split() or answer.split()
+    if len(words) > 1 and words[0] in ("a", "an", "the") and not _AFTER_A_LETTER.match(words[1]):
         words = words[1:]
     return " ".join(_SPELLINGS.get(word, word) for word in words)
 

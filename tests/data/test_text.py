@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from san_core.data.text import Vocabulary, normalise_answer, question_words
@@ -58,6 +60,63 @@ def test_spellings_of_one_answer_become_one(answer, spellings):
 @pytest.mark.parametrize("answer", ["none", "na", "007", "a", "3.5", "-5", "10:30", "?", "café"])
 def test_other_answers_stay_as_they_are(answer):
     assert normalise_answer(answer) == answer
+
+
+@pytest.mark.parametrize(
+    "answer", ["10²", "m³", "h₂o", "1½", "①", "5 µm", '12"', '"a" or "b"', "a or b", "a + b"]
+)
+def test_a_mark_that_carries_meaning_is_kept(answer):
+    assert normalise_answer(answer) == answer
+
+
+def test_but_one_that_is_only_typography_is_not():
+    typed = ["１２", "ﬁsh", "cafe\u0301", "“Cat”.", "red\u00a0car…"]
+    assert list(map(normalise_answer, typed)) == ["12", "fish", "café", "cat", "red car"]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{}? Answer with a single word.",
+        "<image>\n{}?\nAnswer the question using a single word or phrase.",
+        "{}\nGive a very brief answer",
+        "{} answer in one word",
+        "{}, in one word?",
+        "{} in a single word",
+        "{}? (one word only)",
+        "{}? Please answer yes or no.",
+        "{}? Keep it short. Do not explain.",
+        "{}? Respond with only a number, and nothing else!",
+        "{}? Your answer should be 1-3 words.",
+        "{}? Can you answer in English, please?",
+        "{}? When the provided information is insufficient, respond with 'Unanswerable'.",
+        "In one word, {}?",
+        "Answer briefly: {}?",
+        "Based on the image, respond to this question with a short answer: {}",
+        "Question: {}? Short answer:",
+        "Q: {}? A:",
+        "USER: <image>\n{}?\nASSISTANT:",
+    ],
+)
+def test_an_instruction_on_how_to_answer_is_no_part_of_the_question(form):
+    assert question_words(form.format("What is this")) == ["what", "is", "this"]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What is the answer?",
+        "Look at the board. Is the answer yes or no?",
+        "What is the answer in the picture?",
+        "Look at the car. Answer with its colour.",
+        "Is this a number, a letter, or a word?",
+        "How long is the name: one word or two?",
+        "Will he answer with a phone?",
+        "Answer with a single word.",
+    ],
+)
+def test_a_question_that_only_looks_like_one_keeps_every_word(question):
+    assert question_words(question) == re.findall(r"\w+", question.lower())
 
 
 def test_words_become_numbers_with_padding_and_unknowns():

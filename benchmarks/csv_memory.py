@@ -1,4 +1,4 @@
-"""The peak memory of reading a large table, as a multiple of the file's size.
+"""The time and peak memory of reading a table in each format, at one size and at ten times that.
 
 The rows are a COCO folder's own, over and over. Each round has photos of its own, which are links
 to one small picture, and numbers its questions, so that no two rounds can share their text.
@@ -10,12 +10,15 @@ import resource
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from itertools import count
+from itertools import count, islice
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import typer
 from PIL import Image
 
@@ -29,7 +32,7 @@ PLAIN = ("image", "question", "answer")
 TABLES = {
     "plain.csv": PLAIN,
     "boxes.csv": (*PLAIN, "split", "type", "boxes_1", "boxes_2"),
-    "plain.jsonl": PLAIN,
+    **dict.fromkeys(("plain.jsonl", "plain.json", "plain.parquet", "plain.xlsx"), PLAIN),
 }
 
 
@@ -50,19 +53,32 @@ def _rows(examples: Sequence[Example], folder: Path) -> Iterator[dict[str, str]]
             yield cells | {"split": e.split, "type": e.type} | boxes
 
 
-def write(data: Path, table: Path, size: int) -> None:
-    columns = TABLES[table.name]
-    with table.open("w", encoding="utf-8", newline="") as file:
-        writer, written = csv.DictWriter(file, columns, extrasaction="ignore"), 0
-        if table.suffix == ".csv":
-            writer.writeheader()
-        for row in _rows(read_data(data).examples, table.parent):
-            if table.suffix == ".csv":
-                written += writer.writerow(row)
-            else:
-                written += file.write(json.dumps({name: row[name] for name in columns}) + "\n")
-            if written >= size:
-                return
+def _write_table(table: Path, columns: Sequence[str], rows: Sequence[dict[str, str]]) -> None:
+    records = [{name: row.get(name, "") for name in columns} for row in rows]
+    lines = [list(columns), *(list(record.values()) for record in records)]
+    match table.suffix:
+        case ".csv":
+            with table.open("w", encoding="utf-8", newline="") as file:
+                csv.writer(file).writerows(lines)
+        case ".jsonl":
+            table.write_text("\n".join(map(json.dumps, records)))
+        case ".json":
+            table.write_text(json.dumps(records))
+        case ".parquet":
+            pq.write_table(pa.Table.from_pylist(records), table)
+        case ".xlsx":
+            book = openpyxl.Workbook(write_only=True)
+            sheet = book.create_sheet()
+            for line in lines:
+                sheet.append(line)
+            book.save(table)
+
+
+def write(data: Path, folder: Path, names: Sequence[str], sizes: Sequence[int]) -> None:
+    rows = list(islice(_rows(read_data(data).examples, folder), max(sizes)))
+    for name in names:
+        for size in sizes:
+            _write_table(folder / f"{size}-{name}", TABLES[name], rows[:size])
 
 
 def _peak() -> int:
@@ -76,24 +92,28 @@ def measure(table: Path) -> str:
     rows = len(read_data(table).examples)
     grown, size = _peak() - before, table.stat().st_size
     return (
-        f"| {table.name} | {size / 1e6:.0f} MB | {rows:,} | {time.process_time() - start:.0f} s "
-        f"| {grown / 1e6:,.0f} MB | {grown / rows:.0f} bytes | {grown / size:.1f} |"
+        f"| {table.name.partition('-')[2]} | {rows:,} | {size / 1e6:.1f} MB "
+        f"| {time.process_time() - start:.0f} s | {grown / 1e6:,.0f} MB |"
     )
 
 
 def main(
     data: Annotated[Path, typer.Argument(help="A folder in COCO's layout.")],
-    megabytes: Annotated[int, typer.Option(min=1, max=499)] = 50,
+    rows: Annotated[int, typer.Option(min=1, max=100_000, help="Of the smaller size.")] = 20_000,
     tables: Annotated[list[str] | None, typer.Option("--table", help=", ".join(TABLES))] = None,
 ) -> None:
-    """Print a row for each kind of table."""
-    print("| Table | Size | Rows | Reading | Memory | per row | Times the size |")
-    print("|---" * 7 + "|")
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
-        for name in tables or TABLES:
-            with TemporaryDirectory() as folder:
-                fresh.submit(write, data, Path(folder, name), megabytes * 10**6).result()
-                print(fresh.submit(measure, Path(folder, name)).result(), flush=True)
+    """Print two rows for each kind of table."""
+    names, sizes = tables or list(TABLES), (rows, 10 * rows)
+    print("| Table | Rows | File | Reading | Memory |")
+    print("|---" * 5 + "|")
+    with (
+        ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh,
+        TemporaryDirectory() as folder,
+    ):
+        fresh.submit(write, data, Path(folder), names, sizes).result()
+        for name in names:
+            for size in sizes:
+                print(fresh.submit(measure, Path(folder, f"{size}-{name}")).result(), flush=True)
 
 
 if __name__ == "__main__":

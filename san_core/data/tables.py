@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from san_core.data.example import Example
-from san_core.data.readers.rows import as_text, table_cells
+from san_core.data.readers.csv_table import as_text
+from san_core.data.readers.rows import open_tables
 
 
 def path_from(table: Path, photo: Path) -> str:
@@ -22,13 +23,23 @@ def path_from(table: Path, photo: Path) -> str:
 def cells_of(
     examples: Sequence[Example], table: Path | None, out: Path
 ) -> Iterator[dict[str, str]]:
-    """A table keeps its columns and its spelling. Other data gets those that an example has."""
-    own = (
-        {"image": "", "question": e.question, "answer": e.answer, "split": e.split, "type": e.type}
-        for e in examples
-    )
-    for example, cells in zip(examples, table_cells(table) if table else own, strict=True):
-        yield cells | {"image": path_from(out, example.photo)}
+    """A table keeps its columns and its spelling. Other data gets those that an example has.
+
+    Every row has the same columns in the same order. A split that came from the name of a file or
+    a folder is written out, since the new table has another name.
+    """
+    if table:
+        tables = [source.table for source in open_tables(table)]
+        columns = [name for one in tables for name in one.header]
+        rows = (row.cells for one in tables for row in one.rows)
+    else:
+        columns = ["image", "question", "answer", "split", "type"]
+        rows = ({"question": e.question, "answer": e.answer, "type": e.type} for e in examples)
+    blank = dict.fromkeys(columns + ["split"] * any(e.split for e in examples), "")
+    for example, row in zip(examples, rows, strict=True):
+        split = row.get("split") or example.split
+        cells = row | {"image": path_from(out, example.photo), "split": split}
+        yield {name: cells.get(name, "") for name in blank}
 
 
 def csv_file(rows: Sequence[Mapping[str, str]], columns: Sequence[str] = ()) -> bytes:

@@ -8,10 +8,17 @@ import numpy as np
 
 from san_core.checkpoint import Checkpoint
 from san_core.data.example import Example
+from san_core.data.readers.columns import free_name
 from san_core.data.tables import cells_of, csv_file
 from san_core.evaluation.outcomes import features_for, predict
 
 ADDED = ("prediction", "probability", "unknown_words")
+
+
+def _making_room(cells: dict[str, str]) -> dict[str, str]:
+    """An earlier run's columns stay, as `earlier_prediction`, then `earlier_prediction_2`."""
+    moved = {name: free_name(f"earlier_{name}", cells) for name in ADDED}
+    return {moved.get(name, name): cell for name, cell in cells.items()}
 
 
 def predicted(
@@ -26,7 +33,7 @@ def predicted(
     features = features_for(model, examples, progress)
     outcomes = predict(model, examples, features, progress=progress, keep_maps=with_maps)
     rows = [
-        {f"earlier_{name}" if name in ADDED else name: cell for name, cell in cells.items()}
+        _making_room(cells)
         | {
             "prediction": outcome.answer,
             "probability": f"{outcome.confidence:.4f}",

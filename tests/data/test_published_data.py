@@ -79,6 +79,19 @@ def test_a_list_is_several_people_s_answers(read, cell):
     assert (example.answer, sorted(example.answers)) == ("dog", ["dog", "dog", "puppy"])
 
 
+@pytest.mark.parametrize(
+    "cell", ["(2, 2)", "(a, a)", "[0, 0, 10, 10]", "[[1, 1], [1, 1]]", "(it's 5 o'clock)", "10²"]
+)
+def test_an_answer_in_brackets_or_with_a_power_is_kept_as_written(read, cell):
+    [example] = read(f'{HEADER}\nimage12,what?,"{cell}"')
+    assert (example.answer, example.answers) == (cell, ())
+
+
+def test_but_numbers_in_a_column_of_answers_are_several_people_s(read):
+    [example] = read(f'{HEADER}s\nimage12,how many?,"[3, 2, 2]"')
+    assert (example.answer, example.answers) == ("2", ("3", "2", "2"))
+
+
 def test_answers_typed_by_a_data_frame(read):
     typed = {
         "2.0": "2",

@@ -6,7 +6,7 @@ import tracemalloc
 import pytest
 from PIL import ExifTags, Image
 
-from san_core.data.readers import read_data, rows
+from san_core.data.readers import limits, read_data
 from san_core.errors import InputError
 
 HEADER = "image,question,answer"
@@ -143,7 +143,7 @@ def test_another_encoding_is_refused_with_the_fix(read, encoding):
 
 def test_a_vast_file_is_refused(tmp_path):
     with (tmp_path / "vast.csv").open("wb") as file:
-        file.truncate(rows.MAX_BYTES + 1)
+        file.truncate(limits.MAX_BYTES + 1)
     with pytest.raises(InputError, match="over the limit of 500 MB"):
         read_data(tmp_path / "vast.csv")
 

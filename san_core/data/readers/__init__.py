@@ -8,26 +8,33 @@ from typing import Any
 from san_core.data.dataset import DataSet
 from san_core.data.readers.coco import is_coco, read_coco
 from san_core.data.readers.daquar import is_daquar, read_daquar
+from san_core.data.readers.files import reading
+from san_core.data.readers.folders import tables_in
 from san_core.data.readers.table import read_table
 from san_core.errors import InputError, if_out_of_memory
 
-TABLES = ("questions.csv", "metadata.csv", "metadata.jsonl")
 SPLITS = ("official", "by-id", "reduced")
 
 
 def table_of(path: Path) -> Path | None:
-    """The CSV that holds this data, unless it is a public set in its own layout."""
+    """The file that holds this data, or the folder if it has one for each split.
+
+    None for a public set in its own layout.
+    """
     if not os.path.isdir(path):  # noqa: PTH112 - unlike Path, it never raises on an odd name
         return path
-    table = next((path / name for name in TABLES if (path / name).is_file()), None)
-    return None if is_daquar(path) or is_coco(path) else table
+    if is_daquar(path) or is_coco(path):
+        return None
+    with reading(path, "a data set"):
+        tables = tables_in(path)
+    return path if any(tables.values()) else next(iter(tables), None)
 
 
 @if_out_of_memory("close other programs, or use a part of the data")
 def read_data(
     path: str | os.PathLike[str], split: str = "official", answered: bool = True
 ) -> DataSet:
-    """Read a CSV or JSON Lines file, or a folder with DAQUAR, the COCO sets or one of the TABLES.
+    """Read a table of any format, or a folder with tables, DAQUAR or the COCO sets.
 
     `split` is "official", "by-id" (COCO only) or "reduced" (DAQUAR only: DAQUAR-REDUCED).
     Data that it does not apply to keeps its own split. Unless `answered`, rows need no answer.
@@ -49,8 +56,8 @@ def read_data(
     if is_coco(path):
         return read_coco(path, by_id=split == "by-id")
     raise InputError(
-        f"{path} holds no DAQUAR, VQA or COCO-QA files and no questions.csv: name a data set's "
-        "folder or a CSV file."
+        f"{path} holds no DAQUAR, VQA or COCO-QA files and no questions.csv or metadata.csv: "
+        "name a data set's folder, or the file with your questions."
     )
 
 

@@ -97,8 +97,10 @@ def test_a_first_answer_that_is_slow_loads_no_script_twice(page, hold):
     scripts = []
     hold(page, "**/page/start*", times=None)
     page.on("request", lambda sent: sent.resource_type == "script" and scripts.append(sent.url))
-    with page.expect_request("**/state.js?text"):
-        page.reload()
+    page.reload()
+    for _ in range(9):  # a second each: longer than an import is given
+        page.wait_for_event("response", lambda reply: "/waiting" in reply.url)
+    expect(page.locator("#san header")).to_be_visible()
     page.unroute("**/page/start*")
     expect_a_whole_ask(page)
     assert scripts and not [one for one in scripts if one.startswith("blob:")]

@@ -22,7 +22,14 @@ const world = () => modelNamed(state.model).world;
 
 // Uploads stay in the strip after a reload, in this browser tab only. A frame may be refused storage.
 const remember = async (own) => sessionStorage.setItem("san-uploads", JSON.stringify(own));
-const stored = await (async () => JSON.parse(sessionStorage.getItem("san-uploads")))().catch(() => null);
+
+function remembered() {
+  try {
+    return JSON.parse(sessionStorage.getItem("san-uploads")) ?? [];
+  } catch {
+    return [];
+  }
+}
 
 /** Calls `take` with each file that is pasted or dropped, in any tab: a browser would leave the page. */
 function listenForFiles(root, take) {
@@ -46,7 +53,7 @@ function listenForFiles(root, take) {
 export function gallery(root, complain) {
   const worlds = h("div", { id: "ask-world" });
   const strip = h("div", { id: "ask-gallery", role: "group", "aria-label": t`Example pictures` });
-  const own = stored ?? [];
+  const own = remembered();
   const lastSeen = {};
   const [newestUpload, newestPick] = [latest(), latest()];
   let listed = { photos: [], scenes: [] };

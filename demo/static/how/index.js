@@ -10,6 +10,7 @@ import { t } from "../viewer/language.js";
 import { guidedBadge } from "../viewer/widgets.js";
 import { diagram } from "./diagram.js";
 import { folds } from "./folds.js";
+import { fetchLesson } from "./text.js";
 
 /** The question and the model, which may be changed here as well as in Ask. */
 function caseBar(badges) {
@@ -38,7 +39,8 @@ function openFold(event) {
   fold.scrollIntoView({ behavior: "smooth" });
 }
 
-export function mount(root) {
+export async function mount(root) {
+  await fetchLesson();
   const [walk, newest] = [diagram(), latest()];
   const [badges, problem] = [h("span", { class: "row-of" }), h("p", { class: "problem", role: "alert" })];
   fill(root, caseBar(badges), problem, walk.element, folds());

@@ -4,7 +4,10 @@ import { get, inLanguage } from "../shell/server.js";
 import { h } from "../viewer/dom.js";
 import { t } from "../viewer/language.js";
 
-const sections = await get("how/text", inLanguage());
+let sections;
+
+/** Await it before the first `lesson`. */
+export const fetchLesson = async () => (sections = await get("how/text", inLanguage()));
 
 /** The named sections of how.md as one element. Each {name} becomes that entry of `sizes`. */
 export function lesson(names, sizes = {}) {

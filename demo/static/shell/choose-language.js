@@ -1,4 +1,4 @@
-// Which language the page is in: the address's, or else the browser's. Load this before any text.
+// Which language the page is in: the address's, or else the browser's.
 
 import { h } from "../viewer/dom.js";
 import { t, useCatalogue } from "../viewer/language.js";
@@ -10,16 +10,21 @@ const KEY = "san-language";
 /** Another site's address is not ours to write in, so there the choice is kept by the browser tab. */
 const chosen = async () => (embedded ? sessionStorage.getItem(KEY) : new URLSearchParams(location.search).get("lang"));
 
-const asked = await chosen().catch(() => null);
-const wanted = [asked, ...navigator.languages].filter(Boolean).join();
-export const language = await get("language", { wanted }).catch(() => ({ code: "en", offered: [] }));
-useCatalogue(language);
-speak(language.code);
-if (!embedded) document.documentElement.lang = language.code;
-document.getElementById("san").lang = language.code;
+export const language = { code: "en", offered: [] };
 
-// An earlier entry of the history may be from before the switch.
-addEventListener("popstate", () => asked && !embedded && writeInAddress(language.code));
+/** Fills `language`. Await it before any text is made. */
+export async function chooseLanguage() {
+  const asked = await chosen().catch(() => null);
+  const wanted = [asked, ...navigator.languages].filter(Boolean).join();
+  Object.assign(language, await get("language", { wanted }).catch(() => null));
+  useCatalogue(language);
+  speak(language.code);
+  if (!embedded) document.documentElement.lang = language.code;
+  document.getElementById("san").lang = language.code;
+
+  // An earlier entry of the history may be from before the switch.
+  addEventListener("popstate", () => asked && !embedded && writeInAddress(language.code));
+}
 
 function writeInAddress(code) {
   const address = new URL(location);

@@ -10,7 +10,7 @@ const PATIENCE_MS = 8000;
 /** Null if the promise fails or is late. */
 const inTime = (promise) => Promise.race([promise.catch(() => null), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, null))]);
 
-/** Fetches a module without running it, since one that awaits the server may rightly take minutes. */
+/** Fetches a module without running it, since one that is late is replaced by a blob, and must not run as well. */
 const preload = (href) =>
   new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("link"), { rel: "modulepreload", href, onload, onerror })));
 

@@ -1,10 +1,14 @@
 // Fills the header, and fills each tab with its own module the first time that it is shown.
+//
+// No module awaits at its top level: WebKit runs the second of two importers before such a module is
+// ready (its bug 242740). What modules need as they load, the language and the site, is awaited here.
 
 import { fill, h } from "../viewer/dom.js";
 import { t } from "../viewer/language.js";
-import { languageButtons, translateTabs } from "./choose-language.js";
+import { chooseLanguage, languageButtons, translateTabs } from "./choose-language.js";
 import { fitHost } from "./host.js";
 import { fetchInto } from "./server.js";
+import { fetchSite } from "./site.js";
 import { standing } from "./standing.js";
 
 const roots = new Map();
@@ -12,7 +16,10 @@ const mounted = new Map();
 let load; // in place of import(): see modules.js
 
 fitHost(document.getElementById("san"));
-await Promise.allSettled([...document.querySelectorAll("link[data-san-sheet]")].map((link) => fetchInto(link, link.dataset.sanSheet)));
+const translated = chooseLanguage();
+const described = translated.then(fetchSite); // slow until the first model is loaded, so the header does not wait for it
+const sheets = [...document.querySelectorAll("link[data-san-sheet]")].map((link) => fetchInto(link, link.dataset.sanSheet));
+const drawable = Promise.allSettled([translated, ...sheets]);
 
 function rootOf(name) {
   if (!roots.has(name)) {
@@ -47,14 +54,14 @@ function header() {
 }
 
 /** A tab that is not `scripted` is made of Gradio's controls, and is only watched for being shown. */
-export function attach({ name, scripted }, element, loader) {
-  load = loader;
+export async function attach({ name, scripted }, element, loader) {
+  load = (path) => described.then(() => loader(path));
+  await drawable;
   if (name === "header") return element.replaceChildren(header());
   const root = scripted ? rootOf(name) : element;
   if (scripted) element.replaceChildren(root);
   const ready = () => scripted && mount(name, root);
   new ResizeObserver(async () => {
-    // Imported late: it waits for the first model, and the header need not.
     const { enterTab } = await load("tabs.js").catch(ready);
     if (root.offsetWidth) enterTab(name, ready);
   }).observe(root);

@@ -5,7 +5,7 @@ import { t } from "../viewer/language.js";
 import { legendOf } from "../viewer/legend.js";
 import { Panel as ViewerPanel } from "../viewer/panel.js";
 import { Scale } from "../viewer/scale.js";
-import { addressOf, fetchInto, getFile, url } from "./server.js";
+import { addressOf, fetchInto, getFile } from "./server.js";
 import { site, state, subscribe } from "./state.js";
 
 const KEPT_PHOTOS = 80;
@@ -13,9 +13,6 @@ const images = new Map();
 
 export const scale = new Scale(site.scale, state.style);
 subscribe(["style"], ({ style }) => scale.restyle(style, document.getElementById("san")));
-
-/** Nothing repeats a lost request for this address: prefer `photoImage`. */
-export const photoUrl = (ref, size = 1024) => url("photo", { ref, size });
 
 /** An <img> of a photo. `gone` is called if the server refuses it. */
 export function photoImage(ref, size, attributes, gone = () => {}) {

@@ -1,10 +1,9 @@
 // What the visitor is looking at now. Every tab reads it, and any may change it.
 
 import { experimentOf, NO_BOXES } from "./boxes.js";
-import { get } from "./server.js";
+import { site } from "./site.js";
 
-/** { opening, first, models, data, scale, ... }: see `start` in routes.py. */
-export const site = await get("start");
+export { site };
 
 export const state = {
   photo: site.opening.photo, // a reference: see photos/album.py

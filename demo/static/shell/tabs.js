@@ -5,8 +5,15 @@ import { state, subscribe, update } from "./state.js";
 
 const arrivals = new Map();
 
+/** Safari has this built in only from 17.4. */
+function deferred() {
+  let resolve;
+  const promise = new Promise((settle) => (resolve = settle));
+  return { promise, resolve };
+}
+
 function arrivalOf(name) {
-  if (!arrivals.has(name)) arrivals.set(name, Promise.withResolvers());
+  if (!arrivals.has(name)) arrivals.set(name, deferred());
   return arrivals.get(name);
 }
 
@@ -24,7 +31,7 @@ export async function showTab(name) {
   if (state.tab !== name) {
     const button = document.querySelector(`#san button[data-tab-id="${CSS.escape(name)}"]`);
     if (!button) throw new Error(t`This page has no such tab.`);
-    const { promise, resolve } = Promise.withResolvers();
+    const { promise, resolve } = deferred();
     const stop = subscribe(["tab"], resolve);
     button.click();
     await promise;

@@ -1,10 +1,13 @@
 """The Space's settings, and its upload against a mock of the hub."""
 
 import re
+import runpy
 import subprocess
+import sys
 from pathlib import Path
-from unittest.mock import create_autospec
+from unittest.mock import Mock, create_autospec
 
+import gradio as gr
 import pytest
 from huggingface_hub import HfApi, RepoUrl, metadata_load
 from packaging.requirements import Requirement
@@ -27,6 +30,30 @@ def test_the_front_matter_fits_spaces_and_the_requirements():
     assert settings["preload_from_hub"] == [
         f"facebook/dinov2-small model.safetensors {read_checkpoint('photos').backbone.revision}"
     ]
+
+
+def test_spaces_is_installed_for_a_space_and_blocks_no_newer_python():
+    lines = (ROOT / "requirements.txt").read_text().splitlines()
+    [spaces] = [wanted for wanted in map(Requirement, lines) if wanted.name == "spaces"]
+    assert spaces.marker.evaluate({"python_version": "3.12"})
+    assert not spaces.marker.evaluate({"python_version": "3.15"})
+
+
+def test_only_a_space_imports_spaces(monkeypatch):
+    monkeypatch.setitem(sys.modules, "spaces", None)  # as if it were not installed
+    bind_gpu_stub = runpy.run_path(str(ROOT / "demo/space.py"))["bind_gpu_stub"]
+    with gr.Blocks(analytics_enabled=False) as page:
+        bind_gpu_stub()
+        assert not page.fns
+        monkeypatch.setenv("SPACES_ZERO_GPU", "true")
+        monkeypatch.setitem(sys.modules, "spaces", spaces := Mock())
+        spaces.GPU.return_value = lambda function: on_a_gpu
+        bind_gpu_stub()
+    assert [bound.fn for bound in page.fns.values()] == [on_a_gpu]
+
+
+def on_a_gpu():
+    pass
 
 
 def test_only_tracked_files_of_the_product_are_uploaded(tmp_path):

@@ -4,22 +4,24 @@ from typing import Any
 
 import gradio as gr
 
-from demo.catalogue import Catalogue
 from demo.refusals import showing_refusals
+from demo.site import Site
 from san_core.errors import InputError
 
 AT_ONCE = 32  # most only wait in a lane, and a question about a known photo must get past them
 
 
-def bind_ask(catalogue: Catalogue) -> None:
+def bind_ask(site: Site) -> None:
     """Call inside the Blocks."""
+    catalogue = site.catalogue
 
     def ask(image: str | None, question: str | None, model: str | None) -> dict[str, Any]:
         """Answer a question about a photo, with each layer's attention."""
         with showing_refusals():
             if not image:
                 raise InputError("Give a photo to ask about.")
-            return catalogue.model(model or catalogue.default).ask(image, question or "").to_dict()
+            photo = site.gradio_uploads.withdraw(image)
+            return catalogue.model(model or catalogue.default).ask(photo, question or "").to_dict()
 
     # A File, since an Image would turn and convert the photo by its own rules before our loader.
     inputs = [

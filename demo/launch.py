@@ -7,12 +7,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from threading import Thread
+from threading import Thread, current_thread, main_thread
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Option
 
+from demo.temporary import remove_temporary_folder
 from san_core.errors import InputError
 from san_core.plugins import Plugin, run_plugins
 
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
 
     from demo.site import Site
 
+# `kill`, a terminal that is closed, Ctrl-\ and, on Windows, Ctrl-Break.
+STOP_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
+
 
 def launch(site: "Site", **settings: Any) -> "gr.Blocks":
     """Serve the page. `settings` go to Gradio's `launch`."""
@@ -28,10 +32,11 @@ def launch(site: "Site", **settings: Any) -> "gr.Blocks":
 
     from demo.layout import THEME, build_page, head
     from demo.request_limits import limited_app_kwargs
-    from demo.routes import page_routes
     from demo.tabs import GRADIO_TABS, STATIC
     from demo.uploads import MAX_UPLOAD_BYTES
 
+    _stop_on_signals()
+    os.environ["GRADIO_TEMP_DIR"] = str(site.gradio_uploads.cache)  # Gradio has no other way
     torch.set_num_threads(1)  # visitors are served side by side, a thread each
     Thread(target=site.warm_up, daemon=True).start()
     page = build_page(site)
@@ -40,7 +45,7 @@ def launch(site: "Site", **settings: Any) -> "gr.Blocks":
         head=head(),
         favicon_path=STATIC / "shell/icon.svg",
         footer_links=["api"],
-        app_kwargs=limited_app_kwargs(page_routes(site), show_uploads=bool(GRADIO_TABS)),
+        app_kwargs=limited_app_kwargs(site, gradio_tabs=bool(GRADIO_TABS)),
         max_file_size=MAX_UPLOAD_BYTES,
         ssr_mode=False,
         run_history=False,
@@ -48,6 +53,19 @@ def launch(site: "Site", **settings: Any) -> "gr.Blocks":
         **settings,
     )
     return page
+
+
+def _stop_on_signals() -> None:
+    """As Ctrl-C does. Left alone, each would end the process and leave the visitors' photos."""
+
+    def stop(*_: object) -> None:
+        remove_temporary_folder()  # at once: closing takes seconds, and a kill may follow
+        raise KeyboardInterrupt
+
+    if current_thread() is main_thread():
+        for number in (getattr(signal, name) for name in STOP_SIGNALS if hasattr(signal, name)):
+            if signal.getsignal(number) == signal.SIG_DFL:  # under nohup, SIGHUP stays ignored
+                signal.signal(number, stop)
 
 
 @contextmanager
@@ -74,21 +92,21 @@ def serve(
     plugin: Plugin = None,
 ) -> None:
     """Serve SAN Explorer on 127.0.0.1. GRADIO_SERVER_PORT and GRADIO_SERVER_NAME move it."""
-    if password == "":  # such as a shell variable that was never set
-        raise InputError("The password is empty: give one, or leave out --password.")
+    if password is None:  # Typer takes an empty variable for a missing one
+        password = os.environ.get("SAN_PASSWORD")
     # One block for a large photo goes back to the system. Threads would keep 16 MB pieces.
     os.environ.setdefault("PILLOW_BLOCK_SIZE", "512m")
     with _without_collecting():
-        import demo.layout  # noqa: F401
         from demo.sign_in import class_password
+
+        sign_in = {} if password is None else class_password(password)  # before the slow imports
+        import demo.layout  # noqa: F401
         from demo.site import Site
     run_plugins(plugin)
-    launch(Site(model, data), **(class_password(password) if password else {}))
+    launch(Site(model, data), **sign_in)
 
 
 def main() -> None:
-    # As Ctrl-C, so that `kill` too ends by removing the visitors' photos.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     command = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     command.command()(serve)
     try:

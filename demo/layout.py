@@ -65,6 +65,6 @@ def build_page(site: Site) -> gr.Blocks:
             with gr.Tabs():
                 for name, label in TABS.items():
                     _tab(site, name, label)
-        bind_ask(site.catalogue)
+        bind_ask(site)
         bind_gpu_stub()
     return page.queue(max_size=MAX_QUEUE, api_open=False)

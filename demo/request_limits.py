@@ -1,22 +1,24 @@
 """Closes what Gradio leaves open to strangers and this page does not need."""
 
 import json
-import os
 import re
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Any
 
 from fastapi import Depends, FastAPI, HTTPException, Request
 from fastapi.responses import JSONResponse
-from gradio.utils import get_upload_folder
 from starlette.middleware import Middleware
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
-from starlette.routing import BaseRoute, Route
+from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from demo.hosts import HostGuard
 from demo.proxy import RootPathMiddleware
-from demo.sign_in import SignInMiddleware, allow_empty_fields
+from demo.routes import page_routes
+from demo.sign_in import SignInMiddleware, replace_login_form
+from demo.site import Site
 from demo.uploads import MAX_UPLOAD_BYTES
 from demo.waiting import take_turns
 
@@ -24,12 +26,15 @@ FORM_BYTES = 10_000  # what a form adds around its file
 MAX_JSON_BYTES = 250_000  # nobody else is served while a request is parsed
 NOT_OFFERED = "This page does not offer that."
 
-FILE_ROUTE = "/gradio_api/file{rest:path}"  # hands uploads back out, and relays any public address
+ROUTES_FOR_CONTROLS = (
+    "/gradio_api/file{rest:path}",  # hands uploads back out, and relays any public address
+    "/gradio_api/component_server{rest:path}",  # takes files too
+)
 CLOSED_ROUTES = (
     "/gradio_api/process_recording",  # runs ffmpeg on a visitor's file
     "/gradio_api/deep_link",  # writes files that are never swept away
 )
-FORM_ROUTES = ("/gradio_api/upload", "/login", "/login/")  # their bodies can be read only once
+FORM_ROUTES = ("/login", "/login/")  # their bodies can be read only once
 
 
 def _refuse_url(entry: dict[str, Any]) -> None:
@@ -45,9 +50,8 @@ async def _refuse_urls(request: Request) -> None:
 
 
 async def _refuse_other_files(request: Request) -> None:
-    """Of all that the file route would serve, this leaves Gradio's own folder of uploads."""
     asked = re.search(r"/gradio_api/file[=/](.*)", request.scope["path"], re.DOTALL)
-    if asked and not asked[1].startswith(f"{get_upload_folder()}{os.sep}"):
+    if asked and not request.app.state.site.gradio_uploads.may_be_served(asked[1]):
         raise HTTPException(403, NOT_OFFERED)
 
 
@@ -56,8 +60,7 @@ class BodyLimits:
 
     def __init__(self, app: ASGIApp, gradio_tabs: bool) -> None:
         self.app = app
-        # A Gradio tab's controls may send anything. Gradio's own limit is for each file, of up to
-        # a thousand in one request.
+        # A Gradio tab's controls may send anything.
         self.forms = "/gradio_api/" if gradio_tabs else "/gradio_api/upload"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -70,23 +73,26 @@ class BodyLimits:
 
 
 @asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+async def _lifespan(site: Site, app: FastAPI) -> AsyncIterator[None]:
+    app.state.site = site
+    # Gradio would put its own middleware outside any that `app_kwargs` names.
+    assert app.middleware_stack
+    app.middleware_stack = HostGuard(app.middleware_stack)
+    replace_login_form(app)
     take_turns()
-    async with allow_empty_fields(app):
-        yield
+    yield
+    site.album.uploads.clear()
+    site.gradio_uploads.clear()
 
 
-def limited_app_kwargs(routes: Sequence[BaseRoute], show_uploads: bool = False) -> dict[str, Any]:
-    """Gradio's `app_kwargs`, with these routes of the page's own.
-
-    Controls such as `gr.Image` need `show_uploads`, which serves an upload to whoever has its path.
-    """
-    closed = CLOSED_ROUTES if show_uploads else (FILE_ROUTE, *CLOSED_ROUTES)
+def limited_app_kwargs(site: Site, gradio_tabs: bool) -> dict[str, Any]:
+    """Gradio's `app_kwargs`, with the page's own routes. `gradio_tabs` opens those for controls."""
+    closed = CLOSED_ROUTES if gradio_tabs else (*ROUTES_FOR_CONTROLS, *CLOSED_ROUTES)
     refusal = JSONResponse({"detail": NOT_OFFERED}, 403)
-    limit = Middleware(BodyLimits, gradio_tabs=show_uploads)
+    limit = Middleware(BodyLimits, gradio_tabs=gradio_tabs)
     return {
-        "routes": [*(Route(path, refusal) for path in closed), *routes],
+        "routes": [*(Route(path, refusal) for path in closed), *page_routes(site)],
         "middleware": [Middleware(RootPathMiddleware), Middleware(SignInMiddleware), limit],
-        "lifespan": _lifespan,
+        "lifespan": partial(_lifespan, site),
         "dependencies": [Depends(_refuse_urls), Depends(_refuse_other_files)],
     }

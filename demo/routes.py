@@ -3,19 +3,16 @@
 These routes are the page's own and may change. Other programs use `/ask`: see api.py.
 """
 
-import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import asdict
+from functools import partial
 from importlib import import_module
-from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, FastAPI, HTTPException, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from gradio.routes import STATIC_TEMPLATE_LIB
-from starlette.requests import ClientDisconnect
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
@@ -25,6 +22,7 @@ from demo.model_labels import training_json
 from demo.opening import FIRST
 from demo.site import Site, TheSite
 from demo.tabs import SCRIPTED, STATIC
+from demo.upload_routes import upload_progress, upload_to_gradio, upload_to_page
 from demo.uploads import MAX_UPLOAD_BYTES
 from demo.waiting import held, holding_ticket, places
 from san_core.drawing.scale import scale_json
@@ -33,9 +31,9 @@ from san_core.language import language_codes, load_language
 from san_core.viewer import VIEWER
 
 MAX_WAITING = 400  # requests at once; a class that opens the page together makes about 200
-STALLED_SECONDS = 20  # an upload this silent has lost its connection
 
 router = APIRouter()
+router.post("/upload")(upload_to_page)
 
 
 @router.get("/start")
@@ -65,24 +63,6 @@ def photo(site: TheSite, ref: str, size: Annotated[int, Query(ge=16, le=1024)] =
     caching = "no-cache" if ref.startswith("data:") else "private, max-age=3600"
     content, kind = site.thumbnails.file(site.album.photo(ref), size)
     return Response(content, headers={"Cache-Control": caching}, media_type=f"image/{kind}")
-
-
-@router.post("/upload")
-async def upload(site: TheSite, name: str, request: Request) -> dict[str, str]:
-    with site.album.uploads.arriving(name) as arrival:
-        await _receive(request, arrival)
-        return {"ref": f"upload:{await run_in_threadpool(site.album.uploads.keep, arrival)}"}
-
-
-async def _receive(request: Request, arrival: Path) -> None:
-    """Straight to disk, where it costs no memory while it waits for its turn."""
-    chunks = request.stream()
-    try:
-        with arrival.open("wb") as file:
-            while chunk := await asyncio.wait_for(anext(chunks), STALLED_SECONDS):
-                file.write(chunk)
-    except (TimeoutError, ClientDisconnect):
-        raise HTTPException(408, "The photo did not arrive whole: upload it again.") from None
 
 
 @router.get("/prose")
@@ -142,6 +122,10 @@ def page_routes(site: Site) -> list[BaseRoute]:
     return [
         Route("/", _is_up, methods=["HEAD"]),
         Route("/gradio.js", _embedding_script),
+        Route(
+            "/gradio_api/upload", partial(upload_to_gradio, site.gradio_uploads), methods=["POST"]
+        ),
+        Route("/gradio_api/upload_progress", upload_progress),
         Mount("/page/static/viewer", StaticFiles(directory=VIEWER)),
         Mount("/page/static", StaticFiles(directory=STATIC)),
         Route("/page/waiting", places),

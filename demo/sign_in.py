@@ -1,15 +1,16 @@
 """The class password, and a guard that puts every route behind Gradio's sign-in."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from secrets import compare_digest, token_hex
 from typing import Annotated, Any
 
-from fastapi import FastAPI, Form
+from fastapi import FastAPI, Form, Request
 from fastapi.security import OAuth2PasswordRequestForm
-from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
+
+from demo.throttle import Throttle
+from san_core.errors import InputError
 
 # The form, and the files of Gradio's own that draw it. `launch` itself calls the last.
 OPEN_PATHS = (
@@ -26,6 +27,10 @@ INVITATION = "<b>SAN Explorer.</b> Type the class password. You need no username
 
 def class_password(password: str) -> dict[str, Any]:
     """Settings for `launch` that let in anyone who knows the password, under any name."""
+    if not password.strip():  # such as a shell variable that was never set
+        raise InputError(
+            "The password is empty: give one, or leave out --password and SAN_PASSWORD."
+        )
 
     def knows_it(name: str, typed: str) -> bool:
         return compare_digest(typed.encode(), password.encode())
@@ -33,18 +38,22 @@ def class_password(password: str) -> dict[str, Any]:
     return {"auth": knows_it, "auth_message": INVITATION}
 
 
-def _form(
-    username: Annotated[str, Form()] = "", password: Annotated[str, Form()] = ""
-) -> OAuth2PasswordRequestForm:
-    # A name of one's own, since Gradio's /logout signs out all who share it.
-    return OAuth2PasswordRequestForm(username=username.strip() or token_hex(8), password=password)
+def replace_login_form(app: FastAPI) -> None:
+    """Every password passes through here, whatever kind of `auth` then checks it."""
+    throttle = Throttle()
 
+    # Gradio's own form does nothing at all while a field is empty.
+    async def form(
+        request: Request,
+        username: Annotated[str, Form()] = "",
+        password: Annotated[str, Form()] = "",
+    ) -> AsyncIterator[OAuth2PasswordRequestForm]:
+        # A name of one's own, since Gradio's /logout signs out all who share it.
+        name = username.strip() or token_hex(8)
+        async with throttle.attempt(request.client.host if request.client else ""):
+            yield OAuth2PasswordRequestForm(username=name, password=password)
 
-@asynccontextmanager
-async def allow_empty_fields(app: FastAPI) -> AsyncIterator[None]:
-    """For the app's `lifespan`. Without it, the form does nothing at all while a field is empty."""
-    app.dependency_overrides[OAuth2PasswordRequestForm] = _form
-    yield
+    app.dependency_overrides[OAuth2PasswordRequestForm] = form
 
 
 class SignInMiddleware:

@@ -8,6 +8,7 @@ from fastapi import Depends, Request
 from demo.answer_json import answer_json
 from demo.case import Case
 from demo.catalogue import Catalogue
+from demo.gradio_uploads import GradioUploads
 from demo.opening import Opening, opening
 from demo.photos.album import Album
 from demo.photos.generated import are_scenes
@@ -28,6 +29,7 @@ class Site:
             if not model and are_scenes(self.data.examples):
                 self.catalogue.default = "scenes"
         self.album = Album(self.data)
+        self.gradio_uploads = GradioUploads()
         self.thumbnails = Thumbnails()
 
     def opening(self) -> Opening:

@@ -108,7 +108,7 @@ def require(holds: object, otherwise: str) -> None:
 
 
 def uploads_in(folder: Path) -> list[Path]:
-    return [*folder.glob("gradio/*/*.jpg"), *folder.glob("san-uploads-*/*")]
+    return [*folder.rglob("dog.jpg"), *folder.glob("san-uploads-*/*/*.png")]
 
 
 def use_api(client: Client, space: Path) -> None:

@@ -99,9 +99,15 @@ def test_the_new_tab_opens_by_link_and_keeps_a_photo_dropped_on_it(visit, extend
     expect(page.locator("#ask-gallery [data-ref^='upload:']")).to_have_count(0)
 
 
-def test_a_page_with_such_a_tab_serves_its_uploads_and_no_other_file(extended, scene_photo):
+def test_a_page_with_such_a_tab_serves_its_controls_uploads_and_no_other_file(
+    extended, scene_photo
+):
     with httpx.Client(base_url=f"{extended}gradio_api/", trust_env=False) as visitor:
-        [mine] = visitor.post("upload", files={"files": scene_photo.read_bytes()}).json()
+        as_a_control = {
+            "files": {"files": scene_photo.read_bytes()},
+            "headers": {"Origin": extended},
+        }
+        [mine] = visitor.post("upload", **as_a_control).json()
         assert visitor.get(f"file={mine}").content == scene_photo.read_bytes()
         climbing = f"{Path(mine).parent}{'/%2E%2E' * 20}{scene_photo}"
         assert visitor.get(f"file={climbing}").status_code == 403

@@ -3,14 +3,21 @@
 import json
 import time
 
+from demo.temporary import temporary_folder
+
 QUESTION = "What is left of the circle?"
 QUEUE = 3
+FORM = {"Content-Type": "multipart/form-data; boundary=b"}
+FORM_START = b'--b\r\nContent-Disposition: form-data; name="files"; filename="me.png"\r\n\r\n'
 
 
-def to_api(visitor, photo):
-    return visitor.post(
-        "gradio_api/upload", files={"files": ("me.png", photo.read_bytes())}
-    ).json()[0]
+def stored():
+    return {file for file in temporary_folder().rglob("*") if file.is_file()}
+
+
+def to_api(visitor, photo, **headers):
+    files = {"files": ("me.png", photo.read_bytes())}
+    return visitor.post("gradio_api/upload", files=files, headers=headers).json()[0]
 
 
 def to_page(visitor, photo):
@@ -32,8 +39,8 @@ def answer_to(visitor, joined):
     return json.loads(result)[0] if completed else None
 
 
-def eventually(holds):
-    deadline = time.monotonic() + 60
+def eventually(holds, seconds=60):
+    deadline = time.monotonic() + seconds
     while not holds():
         assert time.monotonic() < deadline
         time.sleep(0.05)

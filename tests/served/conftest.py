@@ -15,16 +15,15 @@ def site(tiny_file):
 
 
 @pytest.fixture
-def start(site, tmp_path, monkeypatch):
+def start(site, monkeypatch):
     """`start()` serves the page, with a short queue, and returns a client."""
-    monkeypatch.setenv("GRADIO_TEMP_DIR", str(tmp_path / "gradio"))
     monkeypatch.setattr(layout, "MAX_QUEUE", QUEUE)
     running = []
 
     def serve(under="", **settings):
         page = launch(site, prevent_thread_lock=True, quiet=True, **settings)
         client = httpx.Client(base_url=page.local_url + under, timeout=90, trust_env=False)
-        client.app = page.app
+        client.app, client.page = page.app, page
         running.append((page, client))
         return running[-1][1]
 

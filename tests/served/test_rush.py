@@ -1,6 +1,5 @@
 """Slow work takes turns, and a known photo needs none. benchmarks/rush.py has times and memory."""
 
-import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from threading import Event, get_ident
@@ -9,7 +8,7 @@ import pytest
 from PIL import Image
 from pydantic import ValidationError
 
-from demo import request_limits, routes
+from demo import request_limits
 from demo.case import Changes
 from san_core import turns
 from san_core.data import photos
@@ -100,15 +99,6 @@ def test_too_many_boxes_are_refused_before_they_are_parsed(visitor, route):
     assert visitor.post(route, content=never_closed, headers=headers).status_code == 413
     within = never_closed[: request_limits.MAX_JSON_BYTES]
     assert visitor.post(route, content=within, headers=headers).status_code in (400, 422)
-
-
-def test_an_upload_that_stalls_is_dropped_and_leaves_nothing(visitor, site, monkeypatch):
-    monkeypatch.setattr(routes, "STALLED_SECONDS", 0.2)
-    with socket.create_connection((visitor.base_url.host, visitor.base_url.port), 60) as line:
-        line.sendall(b"POST /page/upload?name=half HTTP/1.1\r\nHost: a\r\n")
-        line.sendall(b"Content-Length: 100\r\n\r\nthe start")
-        assert line.recv(1000).startswith(b"HTTP/1.1 408")
-    assert not list(site.album.uploads._file("").parent.rglob("half"))
 
 
 def test_only_the_first_of_many_faulty_boxes_is_looked_at():

@@ -18,7 +18,18 @@ from demo import api, layout, routes, uploads
 from demo import launch as launching
 from demo.sign_in import class_password
 from san_core.predictor import Model
-from tests.served.calls import QUESTION, QUEUE, answer_to, eventually, join, to_api, to_page
+from tests.served.calls import (
+    FORM,
+    FORM_START,
+    QUESTION,
+    QUEUE,
+    answer_to,
+    eventually,
+    join,
+    stored,
+    to_api,
+    to_page,
+)
 
 SWEEP_SECONDS = 2
 
@@ -89,19 +100,22 @@ def test_the_server_fetches_no_address_for_a_visitor(visitor):
     assert relayed.json() == {"detail": "This page does not offer that."}
 
 
-def test_a_request_over_the_limit_is_refused_and_leaves_nothing(visitor, tmp_path):
+def test_a_request_over_the_limit_is_refused_and_leaves_nothing(visitor):
+    before = stored()
     most = uploads.MAX_UPLOAD_BYTES
     halves = [("files", (f"{n}.png", bytes(most // 2 + 50_000))) for n in range(2)]
     in_chunks = (bytes(most // 10) for _ in range(11))  # with no Content-Length
+    form_in_chunks = iter([FORM_START, *[bytes(most // 10)] * 11])
     refused = [
         visitor.post("page/upload?name=big.png", content=bytes(most + 1)),
         visitor.post("page/upload?name=big.png", content=in_chunks),
         visitor.post("gradio_api/upload", files={"files": ("big.png", bytes(most + 1))}),
         visitor.post("gradio_api/upload", files=halves),
+        visitor.post("gradio_api/upload", content=form_in_chunks, headers=FORM),
         visitor.post("gradio_api/call/ask", json={"data": [None, "a" * (most + 50_000), ""]}),
     ]
-    assert [reply.status_code for reply in refused] == [413] * 5
-    assert not [file for file in tmp_path.rglob("*") if file.is_file()]
+    assert [reply.status_code for reply in refused] == [413] * 6
+    assert stored() <= before
 
 
 @pytest.fixture
@@ -244,10 +258,12 @@ def test_the_password_comes_from_the_flag_or_the_environment(monkeypatch):
             launching.main()
         return stop.value.code or given
 
-    monkeypatch.setattr(launching.signal, "signal", lambda *_: None)
     monkeypatch.delenv("SAN_PASSWORD", raising=False)
     assert settings_for() == {}
     assert "empty" in settings_for("--password", "")
+    for nothing in ("", " "):
+        monkeypatch.setenv("SAN_PASSWORD", nothing)
+        assert "empty" in settings_for()
     monkeypatch.setenv("SAN_PASSWORD", "barley")
     assert settings_for()["auth"]("ada", "barley")
     assert not settings_for("--password", "sesame")["auth"]("ada", "barley")

@@ -121,6 +121,13 @@ def test_it_has_every_answer_and_thing(language):
     assert [w for w in (*phrases.THINGS, *phrases.SCENE_THINGS) if not language.thing(w)] == []
 
 
+def test_every_listed_answer_has_a_chinese_gloss():
+    files = shipped("assets").glob("answers/*.txt")
+    lines = [line for file in files for line in file.read_text("utf-8").splitlines()]
+    answers = [line.partition(",")[0] for line in lines]
+    assert answers and [w for w in answers if not load_language("zh").gloss(w)] == []
+
+
 @pytest.mark.parametrize("name", ["right", "keys", "fire dog", "model", "red", "yes"])
 def test_a_question_that_names_no_known_thing_gets_no_meaning(language, name):
     assert language.translated(f"What is behind the {name}?") is None

@@ -15,12 +15,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 import torch
 from filelock import FileLock
-from PIL import Image
 from torch import Tensor
 from tqdm.auto import tqdm
 
@@ -40,7 +39,7 @@ T = TypeVar("T")
 
 
 class Extractor(Protocol):
-    """A frozen network whose output for each photo is worth keeping: a backbone or a detector."""
+    """A frozen network whose output for each photo is worth keeping: a backbone, say."""
 
     output_shape: tuple[int, int]
 
@@ -49,7 +48,7 @@ class Extractor(Protocol):
 
     def on(self, device: torch.device) -> "Extractor": ...
 
-    def __call__(self, photos: Sequence[Image.Image]) -> Tensor: ...
+    def __call__(self, photos: Sequence[Any], /) -> Tensor: ...
 
 
 def _folder_name(backbone: Extractor) -> str:
@@ -144,7 +143,14 @@ class FeatureCache:
 class Features:
     """The features of some photos, read from disk as they are needed."""
 
-    def __init__(self, table: np.ndarray, rows: dict[Path, int], fingerprint: bytes = b"") -> None:
+    def __init__(
+        self,
+        table: np.ndarray,
+        rows: dict[Any, int],
+        fingerprint: bytes = b"",
+        summaries: np.ndarray | None = None,
+    ) -> None:
+        self.summaries = summaries  # (rows, 1, channels), from a backbone that knows words
         self.table, self.rows = table, rows
         self.fingerprint = fingerprint  # of the backbone and every photo's content
 
@@ -153,8 +159,12 @@ class Features:
         """For a network that never looks."""
         return cls(np.zeros((1, 1, channels), np.float16), dict.fromkeys(photos, 0))
 
+    def summary(self, photo: Path) -> Tensor:
+        assert self.summaries is not None
+        return torch.tensor(self.summaries[self.rows[photo], 0]).float()
+
     def of(
-        self, photos: Sequence[Path], cells: Tensor | None = None, device: torch.device = CPU
+        self, photos: Sequence[Any], cells: Tensor | None = None, device: torch.device = CPU
     ) -> Tensor:
         """(photos, regions, channels); `cells` (photos, some) picks regions of each."""
         rows = np.array([self.rows[photo] for photo in photos])
@@ -165,17 +175,17 @@ class Features:
 @if_out_of_memory("close other programs and resume, or use smaller photos or a lower image_size")
 def extract_features(
     backbone: Extractor,
-    photos: Iterable[Path],
+    photos: Iterable[T],
     progress: bool = True,
     shard: slice = slice(None),
     barrier: Callable[[], None] = lambda: None,
     title: str = "Features",
-    key_of: Callable[[Path], bytes] = content_key,
-    picture_of: Callable[[Path], Image.Image] = read_photo,
+    key_of: Callable[[Any], bytes] = content_key,
+    picture_of: Callable[[Any], Any] = read_photo,
 ) -> Features:
     """Compute what the cache lacks. Several processes take a `shard` each, and meet after.
 
-    `key_of` and `picture_of` are for photos that are not files.
+    `key_of` and `picture_of` are for input that is not a photo's file, such as a phrase.
     """
     cache = FeatureCache(backbone)
     keys = {photo: key_of(photo) for photo in dict.fromkeys(photos)}
@@ -190,7 +200,7 @@ def extract_features(
         batches = (some for chunk in chunks for some in _pieces(chunk, batch))
         with (
             closing(decoded_ahead(batches, picture_of)) as pictures,
-            tqdm(desc=title, total=len(missing), unit="photo", disable=not progress) as bar,
+            tqdm(desc=title, total=len(missing), disable=not progress) as bar,
         ):
             for chunk in chunks:
                 computed = [worker(some) for some in islice(pictures, -(-len(chunk) // batch))]
@@ -200,4 +210,6 @@ def extract_features(
     known = cache.rows()
     rows = {photo: known[key] for photo, key in keys.items()}
     fingerprint = hashlib.sha256(cache.folder.name.encode() + b"".join(keys.values())).digest()
-    return Features(cache.mapped(), rows, fingerprint)
+    regions = backbone.spec.grid**2 if isinstance(backbone, Backbone) else backbone.output_shape[0]
+    table, summaries = np.split(cache.mapped(), [regions], axis=1)
+    return Features(table, rows, fingerprint, summaries)

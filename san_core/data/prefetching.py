@@ -4,12 +4,13 @@ import os
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, pairwise
-from pathlib import Path
+from typing import TypeVar
 
 import torch
 from PIL import Image
 
 MOST_WORKERS = 8
+T = TypeVar("T")
 
 
 def loader_workers() -> int:
@@ -22,7 +23,7 @@ def loader_workers() -> int:
 
 
 def decoded_ahead(
-    batches: Iterable[Sequence[Path]], picture_of: Callable[[Path], Image.Image]
+    batches: Iterable[Sequence[T]], picture_of: Callable[[T], Image.Image]
 ) -> Generator[list[Image.Image], None, None]:
     """Each batch's pictures. No more than two batches are in memory."""
     if not (workers := loader_workers()):

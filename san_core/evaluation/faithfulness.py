@@ -66,7 +66,7 @@ def _covering(
         # The sum over layers is each region's weight in what the classifier reads.
         masks = cells_to_cover(maps.sum(dim=0).view(grid, grid).numpy(), count, rng)
         photo, answer = read_photo(example.photo), before.argmax()
-        covered = backbone([Experiment(_boxes(mask)).covered(photo) for mask in masks])
+        covered = backbone.regions([Experiment(_boxes(mask)).covered(photo) for mask in masks])
         after, _ = _run(model.network, covered, tokens)
         drops.append(before[answer] - after[:, answer])
         changes.append(after.argmax(dim=-1) != answer)

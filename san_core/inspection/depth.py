@@ -1,5 +1,6 @@
 """Pictures of a backbone's features early, midway and at its end: alike features, alike colours."""
 
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -10,9 +11,13 @@ from PIL import Image
 from torch import Tensor, nn
 
 from san_core.errors import InputError
-from san_core.model.backbones import FAMILIES, Backbone, BackboneSpec
+from san_core.model.backbones import FAMILIES, Backbone
+from san_core.model.dino import Dino
+from san_core.model.siglip import ImageBlocks
+from san_core.model.transformer import Transformer
+from san_core.turns import BACKBONES
 
-DINO_BLOCKS = (1, 6, 12)
+BLOCKS = (1, 6, 12)
 DINO_SIZE = 392  # finer than the models' own grid, on which a part is a single cell
 POSITION_COMPONENTS = 16
 
@@ -26,33 +31,38 @@ class FeaturePicture:
 def feature_pictures(backbone: Backbone, photo: Image.Image) -> list[FeaturePicture]:
     if FAMILIES[backbone.spec.name].build:
         raise InputError("The inside of a backbone of your own cannot be shown.")
-    read = _blocks if backbone.spec.name.startswith("dino") else _convolutions
+    read = _blocks if isinstance(backbone.module, Transformer) else _convolutions
     found = read(backbone, photo)
     return [FeaturePicture(name, _colours(features)) for name, features in found.items()]
 
 
 def _blocks(backbone: Backbone, photo: Image.Image) -> dict[str, Tensor]:
-    reader, positions = _with_block_outputs(backbone.spec)
-    outputs = _block_outputs(reader, photo)
+    reader, positions = _reader(backbone)
     return {
-        f"block {block} of {DINO_BLOCKS[-1]}": features - features @ position.T @ position
-        for block, features, position in zip(DINO_BLOCKS, outputs, positions, strict=True)
+        f"block {block} of {BLOCKS[-1]}": features - features @ position.T @ position
+        for block, features, position in zip(BLOCKS, reader(photo), positions, strict=True)
     }
 
 
 @lru_cache(maxsize=1)
-def _with_block_outputs(spec: BackboneSpec) -> tuple[Backbone, list[Tensor]]:
-    """The backbone read at three blocks, and the directions in which each holds only position.
+def _reader(backbone: Backbone) -> tuple[Callable[[Image.Image], Sequence[Tensor]], list[Tensor]]:
+    """Reads a photo at three blocks; and the directions in which each holds only position.
 
     Position swamps a transformer's early features. It is all that varies across a blank photo.
     """
-    backbone = Backbone(replace(spec, size=DINO_SIZE, output="+".join(map(str, DINO_BLOCKS))))
-    blank = _block_outputs(backbone, Image.new("RGB", (1, 1), "grey"))
-    return backbone, [_principal_components(features, POSITION_COMPONENTS) for features in blank]
+    if isinstance(backbone.module, Dino):
+        output = "+".join(map(str, BLOCKS))
+        backbone = Backbone(replace(backbone.spec, size=DINO_SIZE, output=output))
 
+    def read(photo: Image.Image) -> Sequence[Tensor]:
+        if isinstance(module := backbone.module, ImageBlocks):
+            return [
+                x[0] for x in BACKBONES.run(lambda: module.read(backbone.pixels([photo]), BLOCKS))
+            ]
+        return backbone([photo])[0].float().chunk(len(BLOCKS), dim=-1)
 
-def _block_outputs(backbone: Backbone, photo: Image.Image) -> tuple[Tensor, ...]:
-    return backbone([photo])[0].float().chunk(len(DINO_BLOCKS), dim=-1)
+    blank = read(Image.new("RGB", (1, 1), "grey"))
+    return read, [_principal_components(features, POSITION_COMPONENTS) for features in blank]
 
 
 @torch.no_grad()

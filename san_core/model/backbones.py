@@ -5,10 +5,10 @@ import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -19,11 +19,15 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from san_core.errors import BackboneUnavailable, InputError
-from san_core.model.dino import PATCH, Dino
+from san_core.model import dino, hub, siglip
+from san_core.model.device import in_full_precision
 from san_core.model.registry import HOW_TO_REGISTER
 from san_core.model.scene_backbone import SceneBackbone
+from san_core.model.transformer import Transformer, Weights
 from san_core.turns import BACKBONES
 
+T = TypeVar("T")
+IMAGENET_MEAN, IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 MAX_GRID = 32
 PIXELS_VERSION = 3  # raise it when data/photos.py decodes any file differently, for the cache
 
@@ -36,8 +40,8 @@ class BackboneSpec:
     revision: str
     output: str  # the layer that is read; for DINOv2, block numbers joined by "+"
     size: int  # the whole photo is resized to size x size, never cropped
-    mean: tuple[float, ...] = (0.485, 0.456, 0.406)
-    std: tuple[float, ...] = (0.229, 0.224, 0.225)
+    mean: tuple[float, ...] = IMAGENET_MEAN
+    std: tuple[float, ...] = IMAGENET_STD
 
     def __post_init__(self) -> None:
         family = _family(self.name)
@@ -46,8 +50,11 @@ class BackboneSpec:
                 f"The image size for {self.name} must be a multiple of {family.stride}, up to "
                 f"{MAX_GRID * family.stride}, not {self.size}."
             )
-        taps = self.output.split("+")
-        if taps != [output for output in family.outputs if output in taps]:
+        if family.one_size and self.size != family.size:
+            raise InputError(
+                f"The image size for {self.name} must be {family.size}, not {self.size}."
+            )
+        if self.taps != [output for output in family.outputs if output in self.taps]:
             raise InputError(
                 f"The output of {self.name} must be among {', '.join(family.outputs)}, in that "
                 f"order and joined by +, not {self.output!r}."
@@ -61,7 +68,15 @@ class BackboneSpec:
 
     @property
     def channels(self) -> int:
-        return FAMILIES[self.name].channels * len(self.output.split("+"))
+        return FAMILIES[self.name].channels * len(self.taps)
+
+    @property
+    def word_channels(self) -> int:
+        return FAMILIES[self.name].word_channels
+
+    @property
+    def taps(self) -> list[str]:
+        return self.output.split("+")
 
     @property
     def stored(self) -> bool:
@@ -71,48 +86,98 @@ class BackboneSpec:
 
 @dataclass(frozen=True)
 class Family:
-    repository: str
     revision: str
     outputs: tuple[str, ...]  # the last is the default
     size: int
     stride: int
-    channels: int
+    channels: int  # of each output
+    load: Callable[[Weights, BackboneSpec], nn.Module] | None = None  # of a published one
+    weights: Callable[[], Weights] = dict  # downloads them, once
     build: Callable[[], nn.Module] | None = None  # of a registered one, with its weights loaded
+    mean: tuple[float, ...] = IMAGENET_MEAN
+    std: tuple[float, ...] = IMAGENET_STD
+    word_channels: int = 0  # the first so many lie in the space of words
+    one_size: bool = False
 
 
+def _whole(repository: str, revision: str) -> dict[str, Any]:
+    """With a commit as the revision, a cached file is used without touching the network."""
+    return {
+        "revision": revision,
+        "weights": lambda: load_file(hf_hub_download(repository, hub.FILE, revision=revision)),
+    }
+
+
+def _part(part: hub.Part) -> dict[str, Any]:
+    return {"revision": part.revision, "weights": lambda: load_file(hub.fetch(part))}
+
+
+def _convnet(weights: Weights, spec: BackboneSpec) -> nn.Module:
+    from torchvision import models  # slow to import, and the default backbone does without it
+
+    with torch.device("meta"):
+        whole = models.get_model(spec.name)
+    whole.load_state_dict(weights, strict=False, assign=True)  # the classifier may be absent
+    body = whole.features if "vgg" in spec.name else nn.Sequential(*list(whole.children())[:-2])
+    if any(weight.is_meta for weight in body.parameters()):
+        raise KeyError("weights are missing")
+    return body
+
+
+def _vgg19_weights() -> Weights:
+    from torchvision.models import VGG19_Weights
+
+    return VGG19_Weights.IMAGENET1K_V1.get_state_dict(check_hash=True)
+
+
+BLOCKS = tuple(str(block) for block in range(1, 13))
+VGG16 = hub.Part(
+    "timm/vgg16.tv_in1k",
+    "b8d8aa2dd860af9233c8c67385a8097fd6c35d3f",
+    "features.",
+    "d649de3c8126095cbd4ddf98051ee4c6eb54127548e4623473d5a202c46418fe",
+)
+_CONVNET = partial(Family, size=448, stride=32, channels=512, load=_convnet)
 FAMILIES = {
+    "siglip2": Family(
+        **_part(siglip.IMAGE_SIDE),
+        outputs=("words",),
+        size=siglip.SIZE,
+        stride=siglip.PATCH,
+        channels=siglip.CHANNELS,
+        load=lambda weights, _: siglip.ImageSide(weights),
+        mean=siglip.MEAN,
+        std=siglip.STD,
+        word_channels=siglip.WORD_CHANNELS,
+        one_size=True,
+    ),
     "dinov2-small": Family(
-        "facebook/dinov2-small",
-        "ed25f3a31f01632728cabb09d1542f84ab7b0056",
-        tuple(str(block) for block in range(1, 13)),
-        196,
-        PATCH,
-        384,
+        **_whole("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056"),
+        outputs=BLOCKS,
+        size=196,
+        stride=dino.PATCH,
+        channels=384,
+        load=lambda weights, spec: dino.Dino(weights, spec.size, [*map(int, spec.taps)]),
     ),
-    "resnet18": Family(
-        "timm/resnet18.a1_in1k",
-        "491b427b45c94c7fb0e78b5474cc919aff584bbf",
-        ("layer4",),
-        448,
-        32,
-        512,
+    "resnet18": _CONVNET(
+        **_whole("timm/resnet18.a1_in1k", "491b427b45c94c7fb0e78b5474cc919aff584bbf"),
+        outputs=("layer4",),
     ),
-    "resnet50": Family(
-        "timm/resnet50.a1_in1k",
-        "767268603ca0cb0bfe326fa87277f19c419566ef",
-        ("layer4",),
-        448,
-        32,
-        2048,
+    "resnet50": _CONVNET(
+        **_whole("timm/resnet50.a1_in1k", "767268603ca0cb0bfe326fa87277f19c419566ef"),
+        outputs=("layer4",),
+        channels=2048,
     ),
-    "vgg19": Family("torchvision", "IMAGENET1K_V1", ("pool5",), 448, 32, 512),
+    "vgg16": _CONVNET(**_part(VGG16), outputs=("pool5",)),
+    "vgg19": _CONVNET("IMAGENET1K_V1", ("pool5",), weights=_vgg19_weights),
     "scenes": Family(
-        "",
         "stored",
         ("last",),
         SceneBackbone.SIZE,
         SceneBackbone.SIZE // SceneBackbone.GRID,
         SceneBackbone.WIDTH,
+        mean=(0, 0, 0),
+        std=(1, 1, 1),
     ),
 }
 
@@ -132,7 +197,7 @@ def register_backbone(name: str) -> Callable[[Any], Any]:
 
     def register(module: Any) -> Any:
         sizes = (module.size, module.stride, module.channels)
-        FAMILIES[name] = Family("", "own", ("last",), *sizes, build=module)
+        FAMILIES[name] = Family("own", ("last",), *sizes, build=module)
         return module
 
     return register
@@ -149,58 +214,40 @@ def _family(name: str) -> Family:
 def backbone_spec(name: str, size: int = 0, output: str = "") -> BackboneSpec:
     """The named backbone, at its usual size and output unless others are given."""
     family = _family(name)
-    spec = BackboneSpec(name, family.revision, output or family.outputs[-1], size or family.size)
-    return replace(spec, mean=(0, 0, 0), std=(1, 1, 1)) if spec.stored else spec
+    output, size = output or family.outputs[-1], size or family.size
+    return BackboneSpec(name, family.revision, output, size, family.mean, family.std)
 
 
-def _published_weights(spec: BackboneSpec) -> Mapping[str, Tensor]:
-    if folder := os.environ.get("SAN_BACKBONES"):
-        return load_file(Path(folder) / spec.name / "model.safetensors")
-    if spec.name == "vgg19":
-        from torchvision.models import VGG19_Weights
-
-        return VGG19_Weights[spec.revision].get_state_dict(check_hash=True)
-    # With a commit as the revision, a cached file is used without touching the network.
-    repository = FAMILIES[spec.name].repository
-    return load_file(hf_hub_download(repository, "model.safetensors", revision=spec.revision))
-
-
-def _convnet(name: str, weights: Mapping[str, Tensor]) -> nn.Module:
-    from torchvision import models  # slow to import, and the default backbone does without it
-
-    with torch.device("meta"):
-        whole = models.get_model(name)
-    whole.load_state_dict(weights, strict=False, assign=True)  # the classifier may be absent
-    body = whole.features if name == "vgg19" else nn.Sequential(*list(whole.children())[:-2])
-    if any(weight.is_meta for weight in body.parameters()):
-        raise KeyError("weights are missing")
-    return body
-
-
-def _build(spec: BackboneSpec, stored: Mapping[str, Tensor]) -> nn.Module:
-    if build := FAMILIES[spec.name].build:
-        return build()
-    if spec.stored:
-        module = SceneBackbone()
-        module.load_state_dict(stored)
-        return module
+def from_published(name: str, weights: Callable[[], Weights], load: Callable[[Weights], T]) -> T:
+    """Made from the downloaded `weights`, or from those of that name in SAN_BACKBONES."""
+    folder = os.environ.get("SAN_BACKBONES")
+    file = Path(folder or "", name, hub.FILE)
     try:
-        weights = _published_weights(spec)
-        if spec.name == "dinov2-small":
-            return Dino(weights, spec.size, [int(tap) for tap in spec.output.split("+")])
-        return _convnet(spec.name, weights)
+        return load(load_file(file) if folder else weights())
     except Exception as error:  # each download client has error classes of its own
-        if folder := os.environ.get("SAN_BACKBONES"):
+        if folder:
             cause = "missing" if isinstance(error, FileNotFoundError) else "not that backbone"
             cause = "damaged" if isinstance(error, SafetensorError) else cause
             raise BackboneUnavailable(
-                f"{Path(folder) / spec.name / 'model.safetensors'} is {cause}: put the weights of "
-                f"{spec.name} there, or unset SAN_BACKBONES to download them."
+                f"{file} is {cause}: put the weights of {name} there, or unset SAN_BACKBONES to "
+                "download them."
             ) from error
         raise BackboneUnavailable(
-            f"The backbone {spec.name} could not be downloaded: connect to the internet once, or "
-            f"set SAN_BACKBONES to a folder that holds {spec.name}/model.safetensors."
+            f"The backbone {name} could not be downloaded: connect to the internet once, or "
+            f"set SAN_BACKBONES to a folder that holds {name}/model.safetensors."
         ) from error
+
+
+@in_full_precision()
+def _build(spec: BackboneSpec, stored: Weights) -> nn.Module:
+    family = FAMILIES[spec.name]
+    if family.build:
+        return family.build()
+    if load := family.load:
+        return from_published(spec.name, family.weights, lambda weights: load(weights, spec))
+    module = SceneBackbone()
+    module.load_state_dict(stored)
+    return module
 
 
 def normalised_pixels(
@@ -216,7 +263,8 @@ class Backbone:
     """Photos in, features (photos, regions, channels) out, with the regions in reading order."""
 
     def __init__(self, spec: BackboneSpec, stored: Mapping[str, Tensor] | None = None) -> None:
-        self.spec, self.output_shape = spec, (spec.grid**2, spec.channels)
+        summaries = bool(spec.word_channels)  # such a backbone also names the whole photo
+        self.spec, self.output_shape = spec, (spec.grid**2 + summaries, spec.channels)
         self.token = object()  # names this backbone in caches without keeping it alive
         self.module = _build(spec, stored or {}).float().eval().requires_grad_(False)
 
@@ -235,8 +283,10 @@ class Backbone:
         return f"{self.spec.name}-{digest.hexdigest()[:16]}"
 
     def on(self, device: torch.device) -> "Backbone":
-        """This backbone on `device`. It is copied to get there, since others may be using it."""
+        """This backbone, ready to work on `device`. A GPU gets a copy, as others may use it."""
         if device.type == "cpu":
+            if isinstance(self.module, Transformer):
+                self.module.pack()
             return self
         moved = deepcopy(self)
         moved.module.to(device)
@@ -246,12 +296,17 @@ class Backbone:
         """The backbone's input: (photos, 3, size, size), normalised."""
         return normalised_pixels(photos, self.spec.size, self.spec.mean, self.spec.std)
 
+    def regions(self, photos: Sequence[Image.Image]) -> Tensor:
+        """What the network reads: (photos, regions, channels)."""
+        return self(photos)[:, : self.spec.grid**2]
+
     def __call__(self, photos: Sequence[Image.Image]) -> Tensor:
+        """The regions, then a row for the whole photo if the backbone has one."""
         if self.spec.stored:  # that of scenes is too small to queue for
             return self._features(photos)
         return BACKBONES.run(lambda: self._features(photos))
 
-    @torch.no_grad()
+    @in_full_precision()
     def _features(self, photos: Sequence[Image.Image]) -> Tensor:
         device = next(self.module.parameters(), torch.empty(0)).device
         features = self.module(self.pixels(photos).to(device))

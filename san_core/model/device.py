@@ -1,6 +1,8 @@
-"""Choosing where to compute."""
+"""Choosing where, and how exactly, to compute."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 
@@ -24,3 +26,10 @@ def best_device() -> torch.device:
     if rank >= torch.cuda.device_count():
         raise InputError("There are more processes than GPUs: start fewer, or set SAN_DEVICE=cpu.")
     return torch.device(kind, rank)
+
+
+@contextmanager
+def in_full_precision() -> Iterator[None]:
+    """Without gradients, and whatever the caller's `torch.autocast` says. Also a decorator."""
+    with torch.no_grad(), torch.autocast("cpu", enabled=False):
+        yield

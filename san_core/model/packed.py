@@ -1,31 +1,45 @@
-"""A frozen linear layer that is quicker for one fixed number of rows, and computes the same.
+"""A frozen linear layer that is quicker for one photo's rows, and computes the same.
 
 A matrix product first rearranges the weights to suit the processor. For the few rows of one photo,
-that is up to a fifth of the work, and MKL can do it once. torch offers this only through two
-operators that it does not document: tests/model/test_packed.py holds them to the plain product.
+that is over a quarter of the work, and MKL can do it once. torch offers this only through two
+operators that it does not document, so they are used only where they give the plain product.
 """
 
+from functools import cache
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-CAN_PACK = torch.backends.mkldnn.is_available() and hasattr(torch.ops.mkl, "_mkl_linear")
+
+@cache
+def can_pack() -> bool:
+    x, weight = torch.arange(48.0).view(2, 4, 6).sin()
+    try:
+        packed = torch.ops.mkl._mkl_reorder_linear_weight(weight, len(x))
+        return torch.ops.mkl._mkl_linear(x, packed, weight, None, len(x)).allclose(x @ weight.T)
+    except (AttributeError, RuntimeError, TypeError):  # no MKL, or a torch that has changed them
+        return False
 
 
 class PackableLinear(nn.Linear):
     rows, packed = 0, None
 
     def pack(self, rows: int) -> None:
-        """Keep a second copy of the weights, for inputs of this many rows."""
-        if CAN_PACK and rows != self.rows:
+        """Keep a second copy of the weights, for inputs of this many rows or a multiple."""
+        if can_pack() and rows != self.rows:
             self.packed = torch.ops.mkl._mkl_reorder_linear_weight(self.weight, rows)
             self.rows = rows
 
     def forward(self, x: Tensor) -> Tensor:
-        if x.shape[:-1].numel() != self.rows or not x.is_cpu or torch.is_grad_enabled():
+        fits = self.rows and not x.shape[:-1].numel() % self.rows
+        if not (fits and x.is_cpu) or torch.is_grad_enabled():
             return super().forward(x)
-        return torch.ops.mkl._mkl_linear(x, self.packed, self.weight, self.bias, self.rows)
+        products = [
+            torch.ops.mkl._mkl_linear(rows, self.packed, self.weight, self.bias, self.rows)
+            for rows in x.flatten(0, -2).split(self.rows)
+        ]
+        return (torch.cat(products) if products[1:] else products[0]).unflatten(0, x.shape[:-1])
 
     def __getstate__(self) -> dict[str, Any]:
         """Packed weights cannot be copied, so a copy does without."""

@@ -1,4 +1,4 @@
-"""VGG-19 and the ResNets, with random weights, against torchvision's own forward pass."""
+"""VGG and the ResNets, with random weights, against torchvision's own forward pass."""
 
 import numpy as np
 import pytest
@@ -16,10 +16,10 @@ from san_core.model.backbones import Backbone, backbone_spec
 def random_convnet(name):
     """The layers up to the paper's f_I, and their weights under the published names."""
     torch.manual_seed(0)
-    if name != "vgg19":
+    if "vgg" not in name:
         whole = models.get_model(name).eval()
         return models._utils.IntermediateLayerGetter(whole, {"layer4": "f_i"}), whole.state_dict()
-    layers = models.vgg.make_layers(models.vgg.cfgs["E"])
+    layers = models.vgg.make_layers(models.vgg.cfgs[{"vgg16": "D", "vgg19": "E"}[name]])
     for weight in layers.parameters():
         if weight.ndim > 1:
             torch.nn.init.kaiming_normal_(weight)
@@ -35,6 +35,8 @@ def weights_folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "size", "channels"),
     [
+        ("siglip2", 224, 512),
+        ("vgg16", 448, 512),
         ("vgg19", 448, 512),
         ("resnet18", 448, 512),
         ("resnet50", 448, 2048),
@@ -46,7 +48,7 @@ def test_every_photo_backbone_has_the_papers_grid(name, size, channels):
     assert (spec.size, spec.grid, spec.channels) == (size, 14, channels)
 
 
-@pytest.mark.parametrize("name", ["vgg19", "resnet18", "resnet50"])
+@pytest.mark.parametrize("name", ["vgg16", "vgg19", "resnet18", "resnet50"])
 def test_a_convnet_gives_torchvisions_features_in_reading_order(weights_folder, name):
     reference, weights = random_convnet(name)
     (weights_folder / name).mkdir()
@@ -64,13 +66,14 @@ def test_a_convnet_gives_torchvisions_features_in_reading_order(weights_folder, 
     torch.testing.assert_close(features, expected, rtol=2e-3, atol=1e-4 * float(expected.max()))
 
 
-@pytest.mark.parametrize("name", ["dinov2-small", "resnet18", "vgg19"])
+@pytest.mark.parametrize("name", ["siglip2", "dinov2-small", "resnet18", "vgg19"])
 def test_a_backbone_that_cannot_be_downloaded_gets_one_sentence(monkeypatch, name):
     def offline(*arguments, **options):
         raise ConnectionError("no route to host")
 
     monkeypatch.delenv("SAN_BACKBONES", raising=False)
     monkeypatch.setattr(backbones, "hf_hub_download", offline)
+    monkeypatch.setattr(backbones.hub, "fetch", offline)
     monkeypatch.setattr(models.VGG19_Weights, "get_state_dict", offline)
     with pytest.raises(BackboneUnavailable, match=f"{name} could not be downloaded: .*SAN_BACK"):
         Backbone(backbone_spec(name))
@@ -94,6 +97,7 @@ def test_a_folder_without_the_right_weights_says_what_is_wrong(weights_folder):
     [
         (("alexnet",), "no backbone 'alexnet'"),
         (("dinov2-small", 200), "multiple of 14"),
+        (("siglip2", 448), "must be 224"),
         (("resnet18", 32_000), "up to 1024"),
         (("dinov2-small", 196, "12+3"), "in that order"),
     ],

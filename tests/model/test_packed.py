@@ -6,7 +6,7 @@ import pytest
 import torch
 from torch.nn import functional as F
 
-from san_core.model.packed import CAN_PACK, PackableLinear
+from san_core.model.packed import PackableLinear, can_pack
 
 
 @pytest.fixture
@@ -30,11 +30,22 @@ def test_the_product_is_the_plain_one_for_any_rows(layer, shape):
     torch.testing.assert_close(layer(x), F.linear(x, layer.weight, layer.bias))
 
 
-@pytest.mark.skipif(not CAN_PACK, reason="this torch has no MKL")
+@pytest.mark.skipif(not torch.backends.mkl.is_available(), reason="this torch has no MKL")
 @torch.no_grad()
-def test_the_packed_weights_serve_their_own_number_of_rows_only(layer):
+def test_the_packed_weights_serve_multiples_of_their_own_number_of_rows_only(layer):
     assert "mkl::_mkl_linear" in operators(lambda: layer(torch.randn(1, 197, 384)))
-    assert "mkl::_mkl_linear" not in operators(lambda: layer(torch.randn(2, 197, 384)))
+    assert "mkl::_mkl_linear" in operators(lambda: layer(torch.randn(2, 197, 384)))
+    assert "mkl::_mkl_linear" not in operators(lambda: layer(torch.randn(1, 198, 384)))
+
+
+@pytest.mark.parametrize("changed", [lambda x, *_: x[:, :4], lambda: None])
+@torch.no_grad()
+def test_operators_that_torch_has_changed_are_not_used(monkeypatch, changed):
+    monkeypatch.setattr(torch.ops.mkl, "_mkl_linear", changed, raising=False)
+    monkeypatch.setattr("san_core.model.packed.can_pack", can_pack.__wrapped__)
+    layer, x = PackableLinear(384, 96), torch.randn(197, 384)
+    layer.pack(197)
+    torch.testing.assert_close(layer(x), F.linear(x, layer.weight, layer.bias))
 
 
 def test_a_packed_layer_can_be_copied_saved_and_trained(layer):

@@ -1,0 +1,89 @@
+"""Fetches the tensors that are needed from a large file on the model hub, and no others."""
+
+import hashlib
+import json
+import struct
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock
+from huggingface_hub import constants, get_session, hf_hub_url, try_to_load_from_cache
+from tqdm.auto import tqdm
+
+FILE = "model.safetensors"
+PATIENCE_SECONDS = 30
+
+
+class Part(NamedTuple):
+    """The tensors of a repository's file whose names start alike. They lie side by side in it."""
+
+    repository: str
+    revision: str
+    prefix: str
+    sha256: str  # of their bytes
+
+
+fetching: dict[Part, float] = {}  # the share that has arrived, while a download runs
+
+
+def fetch(part: Part) -> Path:
+    """A safetensors file that holds the part. A download that was cut goes on where it stopped."""
+    if isinstance(whole := try_to_load_from_cache(part.repository, FILE, None, part.revision), str):
+        return Path(whole)
+    name = f"{part.repository.replace('/', '--')}-{part.prefix}{part.sha256[:8]}.safetensors"
+    file = Path(constants.HF_ASSETS_CACHE, "san-explorer", name)
+    if not file.is_file():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(file.with_suffix(".lock")):
+            try:
+                if not file.is_file():
+                    _download(part, file)
+            finally:
+                fetching.pop(part, None)
+    return file
+
+
+def _bytes(part: Part, start: int, end: int) -> Iterator[bytes]:
+    address = hf_hub_url(part.repository, FILE, revision=part.revision)
+    headers = {"Range": f"bytes={start}-{end - 1}", "Accept-Encoding": "identity"}
+    with get_session().stream(
+        "GET", address, headers=headers, follow_redirects=True, timeout=PATIENCE_SECONDS
+    ) as response:
+        if not response.headers.get("Content-Range", "").startswith(f"bytes {start}-{end - 1}/"):
+            raise OSError(f"{address} did not send the bytes asked for ({response.status_code})")
+        yield from response.iter_bytes()
+
+
+def _layout(part: Part) -> tuple[bytes, int, int]:
+    """A header for the part's own file, and where its bytes start and end in the hub's."""
+    [length] = struct.unpack("<Q", b"".join(_bytes(part, 0, 8)))
+    listed = json.loads(b"".join(_bytes(part, 8, 8 + length)))
+    wanted = {name: tensor for name, tensor in listed.items() if name.startswith(part.prefix)}
+    offsets = [offset for tensor in wanted.values() for offset in tensor["data_offsets"]]
+    start, end = min(offsets), max(offsets)
+    for tensor in wanted.values():
+        tensor["data_offsets"] = [offset - start for offset in tensor["data_offsets"]]
+    header = json.dumps(wanted).encode()
+    header += b" " * (-len(header) % 64)
+    return struct.pack("<Q", len(header)) + header, 8 + length + start, 8 + length + end
+
+
+def _download(part: Part, file: Path) -> None:
+    header, start, end = _layout(part)
+    partial = file.with_suffix(".partial")
+    partial.touch()
+    with partial.open("r+b") as out:
+        out.write(header)
+        have, total = out.seek(0, 2) - len(header), end - start
+        title = f"Downloading {part.repository}"
+        with tqdm(desc=title, initial=have, total=total, unit="B", unit_scale=True) as bar:
+            for chunk in _bytes(part, start + have, end) if have < total else ():
+                bar.update(out.write(chunk))
+                fetching[part] = (out.tell() - len(header)) / total
+        out.seek(len(header))
+        intact = hashlib.file_digest(out, "sha256").hexdigest() == part.sha256
+    if not intact:
+        partial.unlink()
+        raise OSError(f"the download of {part.repository} was damaged")
+    partial.replace(file)

@@ -7,8 +7,9 @@ import json
 import math
 import os
 from base64 import b64decode, b64encode
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from safetensors.torch import save
 from torch import Tensor
 from torch.overrides import TorchFunctionMode
 
+from san_core.data.choices import choices
 from san_core.data.identity import ID_BYTES
 from san_core.data.text import Vocabulary
 from san_core.errors import InputError
@@ -55,10 +57,32 @@ class Checkpoint:
     model_labelled: bool = False  # whether it learned from boxes that a detector found
     practised_forcing: bool = False  # whether training forced layer 1, as the experiment does
     trained_photos: frozenset[bytes] = frozenset()  # their `photo_id`s; format 1 records none
+    picks_choices: bool = False  # whether "a cat or a dog?" is answered with one of the two
 
     @property
     def architecture(self) -> Architecture:
         return self.network.architecture
+
+    @cached_property
+    def answer_ids(self) -> dict[str, int]:
+        return {answer: number for number, answer in enumerate(self.answers)}
+
+    def offered(self, words: Sequence[str]) -> list[str]:
+        """The answers that the model picks among for this question; none if it picks among all."""
+        return choices(words, self.answer_ids) if self.picks_choices else []
+
+    def is_unsure(self, probability: float, question: str) -> bool:
+        """Of a best answer with that probability."""
+        return probability < self.unsure_below or self.vocabulary.misses_meaning_of(question)
+
+    def probabilities(self, logits: Tensor, questions: Sequence[Sequence[str]]) -> Tensor:
+        """The softmax of `logits` (questions, answers), over what each question offers."""
+        logits = logits.clone()
+        for row, words in zip(logits, questions, strict=True):
+            if ids := [self.answer_ids[answer] for answer in self.offered(words)]:
+                scores = row[ids]
+                row.fill_(-torch.inf)[ids] = scores
+        return logits.softmax(dim=-1)
 
 
 def shipped_models() -> list[str]:
@@ -95,6 +119,7 @@ def write_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
         "trained_on": checkpoint.trained_on,
         "model_labelled": checkpoint.model_labelled,
         "practised_forcing": checkpoint.practised_forcing,
+        "picks_choices": checkpoint.picks_choices,
         "trained_photos": b64encode(b"".join(sorted(checkpoint.trained_photos))).decode(),
     }
     halves = {name: weight.detach().cpu().half().contiguous() for name, weight in weights.items()}
@@ -209,6 +234,7 @@ def _read(file: Any, file_name: str, to_run: bool) -> Checkpoint:
         trained_on=str(described["trained_on"]),
         model_labelled=bool(described.get("model_labelled")),
         practised_forcing=bool(described.get("practised_forcing", _was_forced(described))),
+        picks_choices=bool(described.get("picks_choices")),
         trained_photos=_photo_ids(described.get("trained_photos", "")),
     )
     if to_run:

@@ -15,8 +15,8 @@ from san_core.data.text import question_words
 from san_core.errors import InputError
 from san_core.experiment import Boxes, Experiment
 from san_core.lru_cache import LruCache
-from san_core.model.backbones import Backbone
-from san_core.model.dino import Dino
+from san_core.model.backbones import FAMILIES, Backbone
+from san_core.model.device import in_full_precision
 from san_core.model.network import Regions, Trace
 from san_core.model.steering import Steering
 from san_core.result import Ranking, Result
@@ -34,7 +34,8 @@ def backbone_of(checkpoint: Checkpoint) -> Backbone:
     spec, weights = checkpoint.backbone, checkpoint.backbone_weights
     if spec.stored:
         return Backbone(spec, weights)
-    return _backbones.get((spec, os.environ.get("SAN_BACKBONES")), lambda: Backbone(spec))
+    key = spec, os.environ.get("SAN_BACKBONES"), FAMILIES[spec.name].build
+    return _backbones.get(key, lambda: Backbone(spec))
 
 
 class Model:
@@ -44,9 +45,7 @@ class Model:
         self.checkpoint, self.name = checkpoint, name
         self.network, self.answers = checkpoint.network, checkpoint.answers
         self.architecture = checkpoint.architecture  # the sizes and the variant
-        self.backbone = backbone_of(checkpoint)
-        if isinstance(self.backbone.module, Dino):
-            self.backbone.module.pack()
+        self.backbone = backbone_of(checkpoint).on(torch.device("cpu"))
         self._regions: LruCache[Regions] = LruCache(40)
 
     def __repr__(self) -> str:
@@ -86,14 +85,14 @@ class Model:
         steering = experiment.steering(architecture)
         photo, regions = self._see(image, experiment)
         trace = self._run(regions, [words], steering)
-        probabilities = trace.logits[0, 0].softmax(dim=-1)
+        [probabilities] = self.checkpoint.probabilities(trace.logits[0], [words])
         maps = torch.cat([torch.empty(0), *(look.p[0, 0] for look in trace.looks)])
-        top = self._ranking(probabilities)
+        top = self._ranking(probabilities, choices := self.checkpoint.offered(words))
         return Result(
             question=question,
             top=top,
             unknown_words=list(dict.fromkeys(unknown)),
-            unsure=top[0][1] < self.checkpoint.unsure_below,
+            unsure=self.checkpoint.is_unsure(top[0][1], question),
             model=self.name,
             guided=self.guided,
             parallel=architecture.attention == "parallel",
@@ -105,21 +104,25 @@ class Model:
             regions=regions,
             trace=trace,
             mostly_unknown=mostly_unknown,
+            choices=choices,
         )
 
-    @torch.no_grad()
+    @in_full_precision()
     def probe(self, result: Result) -> list[Ranking]:
         """The final classifier's answers from the question alone, then after each layer."""
         v_q, looks = result.trace.queries[0], result.trace.looks
         logits = [self.network.answer(v_q, looks[:count]) for count in range(len(looks) + 1)]
-        return [self._ranking(row[0, 0].softmax(dim=-1)) for row in logits]
+        rows = self.checkpoint.probabilities(torch.cat(logits)[:, 0], [result.words] * len(logits))
+        return [self._ranking(row, result.choices) for row in rows]
 
     def word_effects(self, result: Result) -> list[tuple[str, float]]:
         """For each word, how much probability the answer loses when that word is left out."""
         words, best = result.words, int(result.probabilities.argmax())
         shorter = [words[:at] + words[at + 1 :] for at in range(len(words))]
         trace = self._run(result.regions, shorter, result.experiment.steering(self.architecture))
-        without = trace.logits[0].softmax(dim=-1)[:, best].tolist()
+        without = self.checkpoint.probabilities(trace.logits[0], [words] * len(words))[
+            :, best
+        ].tolist()
         return [(word, result.top[0][1] - left) for word, left in zip(words, without, strict=True)]
 
     def numbers(self, result: Result) -> dict[str, np.ndarray]:
@@ -143,7 +146,7 @@ class Model:
         copies = {name: tensor.detach().numpy().copy() for name, tensor in tensors.items()}
         return copies | {"answers": np.array(self.answers)}
 
-    @torch.no_grad()
+    @in_full_precision()
     def _see(self, image: PhotoSource, experiment: Experiment) -> tuple[Image.Image, Regions]:
         key: Hashable = content_key(image)
         photo = _photos.get(key, lambda: read_photo(image))
@@ -151,20 +154,22 @@ class Model:
             key, photo = (key, experiment.cover), experiment.covered(photo)
 
         def regions() -> Regions:
-            features = _features.get((self.backbone.token, key), lambda: self.backbone([photo]))
+            features = _features.get(
+                (self.backbone.token, key), lambda: self.backbone.regions([photo])
+            )
             return self.network.see(features.float())
 
         return photo, self._regions.get(key, regions)
 
-    @torch.no_grad()
+    @in_full_precision()
     def _run(
         self, regions: Regions, questions: Sequence[Sequence[str]], steering: Steering
     ) -> Trace:
         tokens = torch.from_numpy(self.checkpoint.vocabulary.encode(questions))
         return self.network(regions, tokens[None], steering)
 
-    def _ranking(self, probabilities: Tensor) -> Ranking:
-        values, places = probabilities.topk(min(TOP, len(self.answers)))
+    def _ranking(self, probabilities: Tensor, choices: Sequence[str]) -> Ranking:
+        values, places = probabilities.topk(min(TOP, len(choices or self.answers)))
         return [
             (self.answers[at], p) for at, p in zip(places.tolist(), values.tolist(), strict=True)
         ]

@@ -26,7 +26,7 @@ class Result:
     question: str
     top: Ranking  # (answer, probability), best first
     unknown_words: list[str]
-    unsure: bool  # on validation data, answers this improbable were usually wrong
+    unsure: bool  # such improbable answers were often wrong, or a word that matters is unknown
     model: str
     guided: bool  # the model was taught where to look; say so wherever its maps appear
     parallel: bool  # the maps are glimpses taken at once, not layers in turn
@@ -38,6 +38,7 @@ class Result:
     regions: Regions = field(repr=False)
     trace: Trace = field(repr=False)
     mostly_unknown: bool = False  # the model lacks too many of the words, as of another language
+    choices: list[str] = field(default_factory=list)  # if it picked among the question's own
 
     @property
     def answer(self) -> str:
@@ -69,6 +70,7 @@ class Result:
             unsure=self.unsure,
             unknown_words=self.unknown_words,
             mostly_unknown=self.mostly_unknown,
+            choices=self.choices,
             model=self.model,
             guided=self.guided,
             training=training_label(self.guided),

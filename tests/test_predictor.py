@@ -8,10 +8,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 from PIL import ExifTags, Image
 
 import san_core
 from san_core import InputError
+from san_core.data.text import Vocabulary
 from san_core.lru_cache import LruCache
 from san_core.model.backbones import Backbone
 from san_core.predictor import Model
@@ -199,3 +201,25 @@ def test_the_trace_has_the_names_and_shapes_that_the_docs_give(tiny_model, scene
     names["trace.looks[i]"] = result.trace.looks[0]._fields
     every = {f"{owner}.{field}" for owner, fields in names.items() for field in fields}
     assert {name.removesuffix("[i]") for name, _ in rows} == every - {"trace.looks"}
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["Was ist das?", "Wat is dit?", "Was hat der Mann in der Hand?", "What color is the blorf?"],
+)
+@pytest.mark.filterwarnings("ignore:The model can read too little")
+def test_another_language_or_an_unknown_subject_is_never_sure(
+    random_checkpoint, scene_photo, question
+):
+    known = "what color is the was ist das wat dit hat der mann in hand".split()
+    tiny = replace(random_checkpoint(), vocabulary=Vocabulary(known), unsure_below=0.0)
+    model = san_core.Model(tiny, "tiny")
+    assert model.ask(scene_photo, question).unsure
+    assert not model.ask(scene_photo, "What color is the hat in her hand?").unsure
+
+
+def test_a_callers_autocast_changes_nothing(tiny_file, scene_photo):
+    plain = san_core.load(tiny_file).ask(scene_photo, "what color is the circle")
+    with torch.autocast("cpu"):
+        inside = san_core.load(tiny_file).ask(scene_photo, "what color is the circle")
+    assert (inside.top, inside.attention.tolist()) == (plain.top, plain.attention.tolist())

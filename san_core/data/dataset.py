@@ -19,6 +19,12 @@ class LabelMap(NamedTuple):
     classes: Mapping[int, str]  # of the everyday things among them
 
 
+class TeacherLabel(NamedTuple):
+    topic: str  # one of `teacher_questions.TOPICS`
+    kind: str  # of the thing that was asked about; empty for the whole photo
+    answer: str
+
+
 @dataclass(frozen=True, slots=True)
 class PhotoNotes:
     """What is known of a photo besides its questions. Training can make questions from it."""
@@ -30,6 +36,9 @@ class PhotoNotes:
     found: Objects = field(default_factory=dict)  # model-labelled boxes of everyday things
     doubtful: frozenset[str] = frozenset()  # things with no box that may be there all the same
     label_map: LabelMap | None = None
+    teacher_labels: tuple[TeacherLabel, ...] = ()
+    # The backbone's names for the photo, by category. A likelier name is there more often.
+    names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,7 @@ _ENGLISH = {
 # The ellipsis, ligatures, and full- and half-width forms.
 _TYPOGRAPHIC = re.compile("[\u2026\ufb00-\ufb06\uff01-\uffee]+")
 _AFTER_A_LETTER = re.compile(r"(and|or|\W+)$")  # the "a" of "A or B" and "a + b" is no article
+LIKE_ENGLISH = ("de", "nl", "fr", "es", "it", "pt")  # languages in the same letters
 _HAN = re.compile("([\u3400-\u9fff])")
 
 
@@ -92,6 +94,20 @@ def typed_answer(answer: str) -> str:
     return whole[1] if whole else {"true": "yes", "false": "no"}.get(answer, answer)
 
 
+@cache
+def function_words(language: str = "en") -> frozenset[str]:
+    return frozenset(import_module(f"spacy.lang.{language}.stop_words").STOP_WORDS)
+
+
+def _in_another_language(words: Sequence[str]) -> bool:
+    """By its small words, since pretrained vectors know "ist" and "das" too."""
+    english, *others = (
+        sum(word in function_words(language) for word in words)
+        for language in ("en", *LIKE_ENGLISH)
+    )
+    return max(others) > max(english, 1)
+
+
 def split_characters(words: Iterable[str]) -> list[str]:
     """Chinese has no spaces, so each of its characters counts as a word."""
     return [piece for word in words for piece in _HAN.split(word) if any(map(str.isalnum, piece))]
@@ -124,13 +140,24 @@ class Vocabulary:
         return [word for word in self.read(tokenize(question)) if word not in self]
 
     def mostly_lacks(self, question: str) -> bool:
-        """Half of the words or more, or one in a question that is plainly not English.
-
-        The second is for French and the like: pretrained vectors know "est" and "la" too.
-        """
+        """Half of the words or more, or a question that is plainly not in the model's English."""
         words, unknown = self.read(tokenize(question)), len(self.unknown_in(question))
-        foreign = "what" in self and not self.characters and _ENGLISH.isdisjoint(words)
-        return 2 * unknown >= max(3, len(words)) or bool(unknown and foreign and len(words) > 2)
+        if (
+            "what" in self
+            and not self.characters
+            and len(words) > 2
+            and (
+                (unknown and _ENGLISH.isdisjoint(words))
+                or ("what" not in words and _in_another_language(words))
+            )
+        ):
+            return True
+        return 2 * unknown >= max(3, len(words))
+
+    def misses_meaning_of(self, question: str) -> bool:
+        """Whether a word that matters is unknown, so that any answer is a guess."""
+        unknown = set(self.unknown_in(question))
+        return bool(unknown and unknown - function_words()) or self.mostly_lacks(question)
 
     def encode(self, questions: Sequence[Sequence[str]]) -> np.ndarray:
         """(questions, words), padded with 0. A question with no words is one unknown word."""

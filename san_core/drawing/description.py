@@ -21,6 +21,7 @@ class Description(TypedDict):
     unsure: bool
     unknown_words: list[str]
     mostly_unknown: bool  # as for a question in another language
+    choices: list[str]  # the answers that the question offered, if the model picked among them
     model: str
     guided: bool
     training: str  # `guided` in words

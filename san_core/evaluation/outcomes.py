@@ -14,7 +14,7 @@ from san_core.data.boxes import cell_centre, points_at
 from san_core.data.example import Example
 from san_core.data.features import Features, extract_features
 from san_core.data.steps import boxes_by_layer
-from san_core.data.text import typed_answer
+from san_core.data.text import tokenize, typed_answer
 from san_core.experiment import Experiment
 from san_core.model.architecture import Architecture
 from san_core.model.steering import UNSTEERED, Steering
@@ -32,6 +32,7 @@ class Outcome:
     peaks: tuple[int, ...]  # each layer's strongest region
     widths: tuple[float, ...]  # how many regions each map spreads over: e to its entropy
     maps: np.ndarray | None = None  # (layers, regions), where they were asked for
+    unsure: bool = False
 
     @property
     def right(self) -> bool:
@@ -88,7 +89,7 @@ def predict(
 ) -> list[Outcome]:
     """One outcome for each example, in the same order."""
     network, found = model.network.eval(), {}
-    device = network.w_i.weight.device
+    device = network.feature_mean.device
     photos = by_photo(examples).values()
     groups = sorted((g for p in photos for g in split_questions(p, QUESTIONS_PER_PHOTO)), key=len)
     starts = range(0, len(groups), PHOTOS_PER_BATCH)
@@ -97,7 +98,8 @@ def predict(
         regions = network.see(features.of([group[0].photo for group in batch], device=device))
         steered = _forcing(batch, model.architecture, steering).to(device)
         trace = network(regions, tokens_of(batch, model.vocabulary).to(device), steered)
-        best = trace.logits.flatten(0, 1).softmax(dim=-1).max(dim=-1)
+        asked = [tokenize(slot.question) if slot else [] for slot in slots(batch)]
+        best = model.probabilities(trace.logits.flatten(0, 1), asked).max(dim=-1)
         answers, confidences = best.indices.tolist(), best.values.tolist()
         maps = [look.p.flatten(0, 1).cpu() for look in trace.looks]
         peaks = [p.argmax(dim=-1).tolist() for p in maps]
@@ -112,5 +114,6 @@ def predict(
                     tuple(layer[at] for layer in peaks),
                     tuple(layer[at] for layer in widths),
                     np.array([layer[at].numpy() for layer in maps]) if keep_maps else None,
+                    model.is_unsure(confidences[at], example.question),
                 )
     return [found[id(example)] for example in examples]

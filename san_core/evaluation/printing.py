@@ -20,6 +20,17 @@ SKILLS = {
     ),
     "follows": ("Layer 1 forced elsewhere", {"map": "map follows", "answer": "answer follows"}),
     "presence": ('"Is there a ...?"', {"all": "half present, half absent"}),
+    "wordings": (
+        "Other wordings",
+        {
+            "choice": "a choice of two",
+            "absent_right_or_unsure": "absent: right or unsure",
+            "absent_right_and_sure": "absent: right and sure",
+            "present_answered": "present: still answered",
+            "denial_right_or_unsure": "denial: right or unsure",
+            "denial_right_and_sure": "denial: right and sure",
+        },
+    ),
     "everyday": (
         "Layer 1 on an everyday thing",
         {"labelled": "pixels labelled by people", "model_labelled": "model-labelled boxes"},

@@ -82,7 +82,7 @@ def summarise(
     report["by_confidence"] = {
         name: rate(o.right for o in some)
         for name, unsure in (("sure", False), ("unsure", True))
-        if (some := [o for o in outcomes if (o.confidence < model.unsure_below) == unsure])
+        if (some := [o for o in outcomes if o.unsure == unsure])
     }
     if pairs := [o for o in outcomes if o.example.two_objects and o.peaks]:
         report["pointing"] = _pointing(pairs)

@@ -11,6 +11,7 @@ from san_core.evaluation import probes
 from san_core.evaluation.outcomes import Outcome, predict
 from san_core.evaluation.rates import Rate, mean_rate, rate
 from san_core.evaluation.report import Report
+from san_core.evaluation.wordings import wording_questions, wording_rates
 from san_core.experiment import WHOLE_PHOTO, Experiment
 from san_core.inspection.what_if import no_first_look
 
@@ -88,6 +89,7 @@ def skills(
     report = {
         "neighbours": _rates(neighbours, answer=names_it, map=_last_hit),
         "presence": _rates(answered(list(probes.presence_questions(notes))), all=_right),
+        "wordings": wording_rates({k: answered(e) for k, e in wording_questions(notes).items()}),
         "everyday": _everyday(model, notes, features) if looks else {},
     }
     if looks > 1 and any(e.steps for e in (*asked, *(outcome.example for outcome in real))):

@@ -38,6 +38,7 @@ class Architecture:
     dropout: float = 0.0
     feature_dropout: float = 0.0
     firmness: float = 1.0  # see `smoothed`
+    word_channels: int = 0  # of the width, in the space of words: each has a one-word filter
 
     def __post_init__(self) -> None:
         for name, (low, high) in LIMITS.items():
@@ -49,6 +50,8 @@ class Architecture:
                 raise InputError(f"{name} must be from 0 to below 1, not {value!r}.")
         if not isinstance(self.firmness, int | float) or not 0 < self.firmness <= 1:
             raise InputError(f"firmness must be above 0 and at most 1, not {self.firmness!r}.")
+        if not isinstance(self.word_channels, int) or not 0 <= self.word_channels <= self.width - 5:
+            raise InputError(f"width must be at least 5 more than {self.word_channels!r}.")
         if self.question not in QUESTION_MODELS:
             choices = ", ".join(QUESTION_MODELS)
             raise InputError(f"question must be one of {choices}, not {self.question!r}.")

@@ -16,6 +16,7 @@ from san_core.errors import InputError
 from san_core.model.architecture import Architecture
 from san_core.model.backbones import FAMILIES, Backbone, BackboneSpec
 from san_core.model.controls import build_network
+from san_core.model.device import in_full_precision
 from san_core.model.registry import CONTROLS
 from san_core.resources import shipped
 
@@ -29,6 +30,7 @@ SMALL: dict[str, Any] = {
     "answers": 3,
     "embedding": 4,
     "classifier": 6,
+    "word_channels": 0,
 }
 
 
@@ -36,7 +38,7 @@ def is_built_in(architecture: Architecture) -> bool:
     return architecture.attention in ("stacked", *CONTROLS)
 
 
-@torch.no_grad()
+@in_full_precision()
 def fingerprint(architecture: Architecture) -> list[float]:
     """The logits of a small network of this kind, with fixed weights, for one fixed question."""
     small = replace(architecture, layers=2, positions=True, **SMALL)
@@ -60,6 +62,7 @@ def probe_picture() -> Image.Image:
     return Image.fromarray(pixels.numpy().astype(np.uint8))
 
 
+@in_full_precision()
 def backbone_fingerprint(spec: BackboneSpec) -> list[float]:
     """Some projections of a registered backbone's features of one fixed picture."""
     if not FAMILIES[spec.name].build:  # a revision fixes the others

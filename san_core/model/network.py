@@ -79,13 +79,17 @@ class SAN(nn.Module):
 
     def forward(self, regions: Regions, tokens: Tensor, steering: Steering = UNSTEERED) -> Trace:
         """tokens: (photos, questions, words), padded with 0."""
-        real = tokens != 0
-        x = self.w_e(tokens)  # x_t = W_e q_t
-        h, v_q = self.question((x * real[..., None]).flatten(0, 1), real.flatten(0, 1))
-        h, v_q = h.unflatten(0, tokens.shape[:2]), v_q.unflatten(0, tokens.shape[:2])
+        x, h, v_q = self.read(tokens)
         looks = self.attend(regions, v_q, steering)
         logits = self.answer(v_q, looks)
         return Trace(x, h, (v_q, *(look.u for look in looks)), tuple(looks), logits)
+
+    def read(self, tokens: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The words' vectors x_t, their states h_t, and the question's vector v_Q."""
+        real = tokens != 0
+        x = self.w_e(tokens)  # x_t = W_e q_t
+        h, v_q = self.question((x * real[..., None]).flatten(0, 1), real.flatten(0, 1))
+        return x, h.unflatten(0, tokens.shape[:2]), v_q.unflatten(0, tokens.shape[:2])
 
     def attend(self, regions: Regions, v_q: Tensor, steering: Steering) -> list[Look]:
         """The stack: each layer looks with the query that the one before it left."""

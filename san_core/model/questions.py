@@ -14,9 +14,9 @@ from san_core.model.architecture import Architecture
 class QuestionCNN(nn.Module):
     """Filters over one, two and three words, each keeping its strongest response."""
 
-    def __init__(self, embedding: int, width: int) -> None:
+    def __init__(self, embedding: int, width: int, word_channels: int = 0) -> None:
         super().__init__()
-        wide = 2 * width // 5  # the paper's 128 : 256 : 256
+        wide = 2 * (width - word_channels) // 5  # the paper's 128 : 256 : 256
         counts = (width - 2 * wide, wide, wide)
         self.w_c = nn.ModuleList(nn.Linear(c * embedding, n) for c, n in enumerate(counts, 1))
 
@@ -50,5 +50,5 @@ class QuestionLSTM(nn.Module):
 def question_model(architecture: Architecture) -> nn.Module:
     sizes = architecture.embedding, architecture.width
     if architecture.question == "cnn":
-        return QuestionCNN(*sizes)
+        return QuestionCNN(*sizes, architecture.word_channels)
     return QuestionLSTM(*sizes, both_ways=architecture.question == "bilstm")

@@ -1,23 +1,26 @@
 """Altered training photos: cropped and mirrored copies, and collages of several photos.
 
-The backbone is frozen and its features are cached, so each alteration is drawn once, from a seed,
-and then counts as one more photo. None is written to disk.
+They are cut and pasted from the photos' grids of features, so the backbone never sees them and they
+cost nothing in the cache. A pasted region knows nothing of its new neighbours, which leaves
+attention as the only way to find them.
 """
 
-import hashlib
 import random
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from math import isqrt
 from pathlib import Path
 from typing import NamedTuple
 
-from PIL import Image, ImageOps
+import numpy as np
+import torch
+from torch import Tensor
 
 from san_core.data.dataset import PhotoNotes
 from san_core.data.example import Box, Example
-from san_core.data.photos import read_photo
+from san_core.data.features import CPU, Features
 from san_core.data.text import tokenize
 from san_core.data.things import Objects, Thing, standing
 
@@ -99,21 +102,48 @@ def collages(notes: Mapping[Path, PhotoNotes]) -> Iterator[Altered]:
         )
 
 
-def drawn(altered: Altered, size: int) -> Image.Image:
-    picture = Image.new("RGB", (size, size))
-    for source, crop, place, mirrored in altered:
-        photo = read_photo(source)
-        x0, y0, x1, y1 = (round(edge * size) for edge in place)
-        a, b, c, d = (min(1, edge) * photo.size[at % 2] for at, edge in enumerate(crop))
-        part = photo.resize((x1 - x0, y1 - y0), Image.Resampling.BICUBIC, (a, b, c, d))
-        picture.paste(ImageOps.mirror(part) if mirrored else part, (x0, y0))
-    return picture
+def origins(altered: Altered, grid: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each region of the altered photo: its tile, and its region in that tile's source."""
+    centres = (np.arange(grid) + 0.5) / grid
+    tiles, cells = np.zeros((2, grid, grid), int)
+    for number, (_, crop, place, mirrored) in enumerate(altered):
+        inside, source = [], []
+        for axis in (1, 0):  # rows, then columns
+            along = (centres - place[axis]) / (place[axis + 2] - place[axis])
+            inside.append((along >= 0) & (along < 1))
+            along = along[inside[-1]]
+            along = 1 - along if mirrored and axis == 0 else along
+            at = (crop[axis] + along * (crop[axis + 2] - crop[axis])) * grid
+            source.append(at.astype(int).clip(0, grid - 1))
+        tiles[np.ix_(*inside)], cells[np.ix_(*inside)] = (
+            number,
+            source[0][:, None] * grid + source[1],
+        )
+    return tiles.ravel(), cells.ravel()
 
 
-def altered_key(altered: Altered, key_of: Callable[[Path], bytes]) -> bytes:
-    """Its name in the feature cache: the sources' content, and what was done to them."""
-    parts = (key_of(tile.source) + repr(tile[1:]).encode() for tile in altered)
-    return hashlib.sha256(b"".join(parts)).digest()
+class AlteredFeatures(Features):
+    """The features of real photos, and of those that are pasted together from them."""
+
+    def __init__(self, real: Features, altered: Mapping[Path, Altered]) -> None:
+        super().__init__(real.table, real.rows, real.fingerprint)
+        self.altered = altered
+
+    def of(
+        self, photos: Sequence[Path], cells: Tensor | None = None, device: torch.device = CPU
+    ) -> Tensor:
+        if self.altered.keys().isdisjoint(photos):
+            return super().of(photos, cells, device)
+        places = np.stack([self._places(photo) for photo in photos], axis=1)
+        if cells is not None:
+            places = np.take_along_axis(places, np.asarray(cells)[None], axis=2)
+        return torch.from_numpy(np.asarray(self.table[*places])).to(device).float()
+
+    def _places(self, photo: Path) -> np.ndarray:
+        """Each region's row in the table, and its region in that row."""
+        altered = self.altered.get(photo) or (Tile(photo, WHOLE, WHOLE, False),)
+        tiles, cells = origins(altered, isqrt(self.table.shape[1]))
+        return np.stack([np.array([self.rows[tile.source] for tile in altered])[tiles], cells])
 
 
 def _boxes(parts: Sequence[tuple[Tile, Objects]]) -> Objects:
@@ -128,6 +158,7 @@ def _boxes(parts: Sequence[tuple[Tile, Objects]]) -> Objects:
 def altered_notes(altered: Altered, notes: Mapping[Path, PhotoNotes]) -> PhotoNotes:
     """What was cut off may still show in part, so it is doubtful."""
     sources = [(tile, notes[tile.source]) for tile in altered]
+    whole = sources[0][1] if len(sources) == 1 else PhotoNotes("train", {})
     return PhotoNotes(
         "train",
         _boxes([(tile, note.objects) for tile, note in sources]),
@@ -136,6 +167,8 @@ def altered_notes(altered: Altered, notes: Mapping[Path, PhotoNotes]) -> PhotoNo
         doubtful=frozenset().union(
             *(s for _, n in sources for s in (n.objects, n.found, n.doubtful))
         ),
+        teacher_labels=whole.teacher_labels,
+        names=whole.names,
     )
 
 

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -10,14 +11,18 @@ import torch
 from torch import Tensor
 from torch.utils.data import DataLoader
 
+from san_core.data.answer_list import in_category
 from san_core.data.batching import PhotoQuestions, slots, tokens_of
 from san_core.data.boxes import coverage
+from san_core.data.choices import choices
 from san_core.data.example import Example
 from san_core.data.prefetching import loader_workers
 from san_core.data.steps import boxes_by_layer
-from san_core.data.text import UNKNOWN_ID, Vocabulary
-from san_core.training.generated import CHAINED, GENERATED
+from san_core.data.text import UNKNOWN_ID, Vocabulary, tokenize
+from san_core.training.generated import BACKBONE, CHAINED, GENERATED
+from san_core.training.generated.subject import NOWHERE, NOWHERE_AS_SAID
 from san_core.training.guidance import Guide, guide
+from san_core.training.lexicon import answer_id
 from san_core.training.recipe import Recipe
 from san_core.training.scene_forcing import renamed, taught_maps
 
@@ -48,6 +53,9 @@ class CollatedBatch(NamedTuple):
     forced: dict[int, Tensor]  # as for Steering
     guides: list[Guide]  # one for each layer; none if the run is not guided
     weights: Tensor  # of the guidance: (layers, slots)
+    wide: Tensor  # whether a slot is a choice, or may have any answer at all: (slots,)
+    barred: Tensor  # the answers that such a slot does not offer: (wide slots, answers)
+    even: Tensor  # the answers among which the photo alone should decide: (wide slots, answers)
 
 
 class Collator:
@@ -55,6 +63,8 @@ class Collator:
         self.recipe, self.vocabulary = recipe, vocabulary
         self.architecture = recipe.architecture(len(vocabulary), len(answers))
         self.answer_ids = {answer: number for number, answer in enumerate(answers)}
+        self._answer_id = cache(partial(answer_id, self.answer_ids, by_list=recipe.answer_list))
+        self._in_category = cache(lambda category: self._marks(in_category(category)))
 
     def __call__(self, groups: Sequence[PhotoQuestions]) -> CollatedBatch:
         recipe, table = self.recipe, slots(groups)
@@ -74,7 +84,33 @@ class Collator:
             lost = [at for at, kept in zip(places, maps[places].any(1), strict=True) if not kept]
             targets[lost], weights[:, lost] = 0, 0  # all of the thing's regions were left out
         photos = [group[0].photo for group in groups]
-        return CollatedBatch(photos, cells, tokens, targets, forced, guides, weights)
+        return CollatedBatch(
+            photos, cells, tokens, targets, forced, guides, weights, *self._wide(table)
+        )
+
+    def _wide(self, table: Sequence[Example | None]) -> tuple[Tensor, Tensor, Tensor]:
+        wide, barred, even = torch.zeros(len(table), dtype=torch.bool), [], []
+        nothing = self._marks(())
+        for at, slot in enumerate(table):
+            if slot and slot.source == BACKBONE:
+                barred.append(nothing)
+                even.append(self._in_category(slot.type))
+            elif slot and (offered := self._offered(slot.question)):
+                barred.append(~self._marks(offered))
+                even.append(nothing)
+            else:
+                continue
+            wide[at] = True
+        return wide, torch.stack([nothing, *barred])[1:], torch.stack([nothing, *even])[1:]
+
+    def _offered(self, question: str) -> list[str]:
+        picks = self.recipe.picks_choices and " or " in question
+        return choices(tokenize(question), self.answer_ids) if picks else []
+
+    def _marks(self, answers: Iterable[str]) -> Tensor:
+        marks = torch.zeros(len(self.answer_ids), dtype=torch.bool)
+        marks[[self.answer_ids[answer] for answer in answers if answer in self.answer_ids]] = True
+        return marks
 
     def _forced_maps(
         self, table: Sequence[Example | None], places: list[int], seen: np.ndarray | None
@@ -90,7 +126,7 @@ class Collator:
 
     def _guidance_weight(self, slot: Example | None) -> float:
         """Most questions stay on one object, which tempts a layer to repeat the one before."""
-        moves = slot and slot.two_objects and slot.answer != "no"  # a no moves to the background
+        moves = slot and slot.two_objects and slot.answer != "no"  # a no moves to the corners
         return self.recipe.guidance * (self.recipe.move_weight if moves else 1.0)
 
     def _guides(self, table: Sequence[Example | None], seen: np.ndarray | None) -> list[Guide]:
@@ -112,7 +148,12 @@ class Collator:
             return None
         regions = self.architecture.grid**2
         kept = max(1, round(regions * (1 - self.recipe.region_dropout)))
-        return torch.rand(photos, regions).topk(kept, sorted=False).indices
+        odds = torch.rand(photos, regions)
+        if self.recipe.generate:  # some of its questions send a layer to the corners
+            odds += torch.from_numpy(
+                coverage(NOWHERE + NOWHERE_AS_SAID, self.architecture.grid)
+            ).any(0)
+        return odds.topk(kept, sorted=False).indices
 
     def targets(self, table: Sequence[Example | None]) -> Tensor:
         """Each answer's share of the votes. A row of zeros, as for padding, adds no loss."""
@@ -122,8 +163,8 @@ class Collator:
             votes = (slot.answers or (slot.answer,)) if slot else ()
             weight = weights.get(slot.source, 1) if slot else 0
             for answer in votes:
-                if answer in self.answer_ids:
-                    row[self.answer_ids[answer]] += weight / len(votes)
+                if (at := self._answer_id(answer)) is not None:
+                    row[at] += weight / len(votes)
         if smoothing := self.recipe.label_smoothing:
             targets = (1 - smoothing) * targets + smoothing * targets.mean(axis=1, keepdims=True)
         return torch.from_numpy(targets)

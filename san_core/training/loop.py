@@ -26,12 +26,15 @@ from san_core.evaluation.selection import unsure_threshold, validation_score, va
 from san_core.model.backbones import Backbone
 from san_core.model.device import best_device
 from san_core.model.network import SAN
+from san_core.training.augmentation import AlteredFeatures
+from san_core.training.backbone_labels import with_backbone_labels
 from san_core.training.batches import CollatedBatch, Collator, prefetched
 from san_core.training.distributed import ProcessGroup, is_main_process, process_group
 from san_core.training.embeddings import PretrainedWords
 from san_core.training.fast_paths import fast_paths_agree, use_fast_paths
 from san_core.training.fine_tuning import grown, with_past
 from san_core.training.history import history_path, write_history
+from san_core.training.lexicon import lexicon
 from san_core.training.muon import Muon
 from san_core.training.notices import notices
 from san_core.training.objective import Objective
@@ -39,6 +42,8 @@ from san_core.training.outputs import require_outputs
 from san_core.training.recipe import Recipe
 from san_core.training.resume import RunState, run_fingerprint
 from san_core.training.start import new_network, stored_backbone
+from san_core.training.teacher_labels import with_teacher_labels
+from san_core.training.tied import tie, untied
 from san_core.training.training_set import TrainingSet
 from san_core.writing import remove_partials, reserved
 
@@ -95,24 +100,32 @@ class Run:
             processes,
             progress and processes.is_main,
         )
-        self.training_set, self.validation = TrainingSet(data, recipe), data.part("val")
+        self.start = start = read_checkpoint(recipe.start_from) if recipe.start_from else None
+        self.validation, spec = data.part("val"), recipe.backbone_spec()
         if recipe.generate and recipe.chain_questions:
             self.validation += neighbour_questions(data.notes_of("val"))[0]
-        self.epochs = self.training_set.epochs()
-        words, answers, boxed = self.training_set.survey()
-        vocabulary, spec = Vocabulary.of_split(words), recipe.backbone_spec()
-        self.start = start = read_checkpoint(recipe.start_from) if recipe.start_from else None
-        self.words = PretrainedWords(recipe, words) if recipe.word_vectors else None
+        stored = start.backbone_weights if start else stored_backbone(recipe)
+        features = self._features(stored)
+        if recipe.generate and recipe.teacher_labels:
+            data = with_teacher_labels(data, recipe.teacher_labels)
+        if recipe.generate and recipe.backbone_questions:
+            data = with_backbone_labels(data, features, self.progress)
+        self.training_set = TrainingSet(data, recipe)
+        self.features = AlteredFeatures(features, self.training_set.altered)
         trained_photos = frozenset(photo_ids(self.training_set.photos).values())
         self._leave_out(trained_photos | (start.trained_photos if start else frozenset()))
 
-        stored = start.backbone_weights if start else stored_backbone(recipe)
-        self.features = self._features(stored)
+        self.epochs, survey = self.training_set.epochs(), self.training_set.survey()
+        (words, answers, taught), boxed = lexicon(survey, recipe), survey.boxed
+        vocabulary = Vocabulary.of_split(words)
+        self.words = PretrainedWords(recipe, words) if recipe.word_vectors else None
         if start:
             network, vocabulary, answers = grown(start, recipe, vocabulary, answers)
         else:
             photos = self.training_set.photos
             network = new_network(recipe, len(vocabulary), len(answers), self.features, photos)
+            if recipe.tied_words:
+                tie(network, vocabulary, answers, taught, recipe.first_layer_rate, self.progress)
         if self.words:
             self.words.initialise(network.w_e, vocabulary)
         self.device = device = best_device()
@@ -135,6 +148,7 @@ class Run:
             or (guided and self.training_set.model_labelled),
             practised_forcing=guided and self.training_set.practises_forcing,
             trained_photos=trained_photos,
+            picks_choices=recipe.picks_choices,
         )
         if start:
             self.model = with_past(self.model, start)
@@ -152,26 +166,20 @@ class Run:
             self.say(f"Validation photos left out, as the model trains on them: {count:,}.")
 
     def _features(self, stored: Mapping[str, Tensor]) -> Features:
-        taught, spec = self.training_set, self.recipe.backbone_spec()
-        photos = [*taught.photos, *taught.altered, *(e.photo for e in self.validation)]
+        data, spec = self.data, self.recipe.backbone_spec()
+        photos = [example.photo for example in (*data.part("train"), *self.validation)]
+        photos += data.notes_of("train") if self.recipe.generate else ()
         if self.recipe.attention == "none":
             return Features.blank(photos, spec.channels)
-        return extract_features(
-            Backbone(spec, stored),
-            photos,
-            self.progress,
-            self.processes.shard,
-            self.processes.barrier,
-            key_of=taught.key,
-            picture_of=taught.picture,
-        )
+        backbone, processes = Backbone(spec, stored), self.processes
+        return extract_features(backbone, photos, self.progress, processes.shard, processes.barrier)
 
     def say(self, text: str) -> None:
         if self.progress:
             print(text, file=sys.stderr, flush=True)
 
     def snapshot(self) -> Checkpoint:
-        network = use_fast_paths(deepcopy(self.network), on=False)
+        network = use_fast_paths(untied(self.network), on=False)
         return replace(self.model, network=network.cpu().eval().requires_grad_(False))
 
     def epoch(self, epoch: int, watch: Watcher | None = None) -> float:

@@ -1,13 +1,35 @@
 """The loss of one batch: the answers, and where the layers looked."""
 
+from collections.abc import Sequence
+
+import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from san_core.data.features import Features
+from san_core.model.attention import Look
 from san_core.model.network import SAN
 from san_core.model.steering import Steering
 from san_core.training.batches import CollatedBatch
 from san_core.training.guidance import guidance_loss
+from san_core.training.tied import Answers
+
+# "What is this?" would learn what is common in COCO. Its learned logits are held level instead.
+EVENNESS = 4.0
+
+
+def _cross_entropy(logits: Tensor, targets: Tensor, barred: Tensor | None = None) -> Tensor:
+    """Summed over questions. The `barred` answers take no part in the softmax."""
+    if barred is None:
+        return F.cross_entropy(logits, targets, reduction="sum")
+    log_p = logits.masked_fill(barred, -torch.inf).log_softmax(dim=-1)
+    return -(targets * log_p.masked_fill(barred, 0)).sum()
+
+
+def _variance(values: Tensor, among: Tensor) -> Tensor:
+    shares = among / among.sum(dim=1, keepdim=True).clamp(min=1)
+    mean = (shares * values).sum(dim=1, keepdim=True)
+    return (shares * (values - mean).square()).sum(dim=1)
 
 
 class Objective(nn.Module):
@@ -19,14 +41,34 @@ class Objective(nn.Module):
 
     def forward(self, batch: CollatedBatch) -> Tensor:
         """The loss, summed over the batch's questions."""
-        device = self.network.w_i.weight.device
+        network, device = self.network, self.network.feature_mean.device
         cells = None if batch.cells is None else batch.cells.to(device)
-        regions = self.network.see(self.features.of(batch.photos, batch.cells, device), cells)
-        steering = Steering(forced=batch.forced).to(device)
-        trace = self.network(regions, batch.tokens.to(device), steering)
+        regions = network.see(self.features.of(batch.photos, batch.cells, device), cells)
+        *_, v_q = network.read(batch.tokens.to(device))
+        looks = network.attend(regions, v_q, Steering(forced=batch.forced).to(device))
 
-        targets, weights = batch.targets.to(device), batch.weights.to(device)
-        loss = F.cross_entropy(trace.logits.flatten(0, 1), targets, reduction="sum")
-        for look, where, weight in zip(trace.looks, batch.guides, weights, strict=False):
+        loss = self._answer_loss(v_q, looks, batch)
+        for look, where, weight in zip(looks, batch.guides, batch.weights.to(device), strict=False):
             loss = loss + guidance_loss(look.scores, where, self.spread, weight)
         return loss
+
+    def _answer_loss(self, v_q: Tensor, looks: Sequence[Look], batch: CollatedBatch) -> Tensor:
+        network, device = self.network, v_q.device
+        targets, wide, barred = (t.to(device) for t in (batch.targets, batch.wide, batch.barred))
+        if not isinstance(network.w_u, Answers):
+            logits = network.answer(v_q, looks).flatten(0, 1)
+            all_barred = torch.zeros_like(targets, dtype=torch.bool).index_put_((wide,), barred)
+            return _cross_entropy(logits, targets, all_barred if barred.any() else None)
+        # Most questions leave out the answers that no training question has. Otherwise they would
+        # push them all down, and the model would call a rabbit a cat.
+        w_u, n = network.w_u, network.architecture.word_channels
+        u, taught = looks[-1].u.flatten(0, 1), len(w_u.own)
+        words, rest = u[:, :n], network.dropout(u[:, n:])
+        weight, bias = w_u.learned()
+        usual = w_u.of_words(words[~wide], taught) + F.linear(
+            rest[~wide], weight[:taught], bias[:taught]
+        )
+        loss = _cross_entropy(usual, targets[:, :taught][~wide])
+        habit = F.linear(rest[wide], weight, bias)
+        loss = loss + _cross_entropy(w_u.of_words(words[wide]) + habit, targets[wide], barred)
+        return loss + EVENNESS * _variance(habit, batch.even.to(device)).sum()

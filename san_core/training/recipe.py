@@ -27,7 +27,9 @@ LARGEST = 10**18
 DEEPEST = 100  # bases below a recipe, and parts of one of its keys
 _DEEP_KEY = re.compile(rf"""^[\[ \t]*([\w"'-]+ *\. *){{{DEEPEST}}}""", re.MULTILINE)
 MOST = {"spread": 1, "copies": 100, "collages": 10**6}
-MOST |= {"chain_questions": 1000, "everyday_questions": 1000}
+MOST |= {
+    f"{kind}_questions": 1000 for kind in ("chain", "everyday", "wording", "teacher", "backbone")
+}
 BELOW_ONE = ("forcing", "chain_forcing", "validation", "momentum", "label_smoothing")
 POSITIVE = ("max_answers", "epochs", "batch_size", "questions_per_photo", "learning_rate")
 
@@ -46,6 +48,11 @@ class Recipe:
     chain_questions: int = 0
     chain_weight: float = 1.0
     everyday_questions: int = 0
+    wording_questions: int = 0
+    teacher_labels: str = ""
+    teacher_questions: int = 0
+    backbone_questions: int = 0
+    answer_list: bool = False
 
     # Image
     backbone: str = "dinov2-small"
@@ -60,6 +67,7 @@ class Recipe:
     embedding_scale: float = 0.5
     word_vectors: str = ""
     common_words: int = 0
+    tied_words: bool = False
 
     # Attention
     attention: str = "stacked"
@@ -68,6 +76,7 @@ class Recipe:
     hidden: int = 128
     classifier: int = 1024
     attention_scale: float = 1.0
+    first_layer_rate: float = 0.1
 
     # Guidance
     guidance: float = 0.7
@@ -106,7 +115,29 @@ class Recipe:
     def __post_init__(self) -> None:
         for setting in fields(self):
             _check(setting.name, getattr(self, setting.name), type(setting.default))
+        if self.tied_words or self.backbone_questions:
+            self._require_words()
         self.architecture(words=2, answers=1)  # checks the sizes before any slow work
+
+    def _require_words(self) -> None:
+        if not (channels := self.backbone_spec().word_channels):
+            raise InputError(
+                f"The backbone {self.backbone} knows no words: choose siglip2, or turn off "
+                "tied_words and backbone_questions."
+            )
+        if self.tied_words and (
+            (self.question, self.attention, self.word_vectors) != ("cnn", "stacked", "")
+            or min(self.embedding - 1, self.hidden) < channels
+        ):
+            raise InputError(
+                "tied_words needs the question cnn, the attention stacked, no word_vectors, an "
+                f"embedding over {channels} and a hidden of at least {channels}: change those, or "
+                "turn it off."
+            )
+
+    @property
+    def picks_choices(self) -> bool:
+        return bool(self.generate and self.wording_questions)
 
     @property
     def can_force(self) -> bool:
@@ -119,6 +150,7 @@ class Recipe:
     def architecture(self, words: int, answers: int) -> Architecture:
         spec = self.backbone_spec()
         shared = {f.name: getattr(self, f.name) for f in fields(Architecture) if f.name in SETTINGS}
+        shared["word_channels"] = spec.word_channels * self.tied_words
         return Architecture(spec.channels, spec.grid, words, answers, **shared)
 
     def changed(self, settings: Mapping[str, Any]) -> "Recipe":

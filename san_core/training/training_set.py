@@ -5,21 +5,18 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cache
 from itertools import islice
 from pathlib import Path
-
-from PIL import Image
+from typing import NamedTuple
 
 from san_core.data.batching import PhotoQuestions, bucket_batches, by_photo, split_questions
 from san_core.data.dataset import DataSet, PhotoNotes
 from san_core.data.example import Example
 from san_core.data.mentions import with_found
-from san_core.data.photos import content_key, read_photo
 from san_core.data.text import split_characters, tokenize
 from san_core.errors import InputError
-from san_core.training.augmentation import altered_key, altered_question, collages, copy_of, drawn
-from san_core.training.generated import Mix, QuestionMaker
+from san_core.training.augmentation import altered_question, collages, copy_of
+from san_core.training.generated import BACKBONE, Mix, QuestionMaker
 from san_core.training.recipe import Recipe
 
 SMALLEST_BATCH = 16
@@ -29,10 +26,19 @@ SURVEYED_PHOTOS = 20_000
 Batch = list[tuple[Path, PhotoQuestions]]
 
 
+class Survey(NamedTuple):
+    """Of about one epoch."""
+
+    words: Counter[str]
+    answers: Counter[str]  # but for the backbone's
+    boxed: bool  # whether any question has boxes
+
+
 def _notes(data: DataSet, recipe: Recipe) -> dict[Path, PhotoNotes]:
     """Of the training photos, as far as the recipe uses them."""
+    uses_found = recipe.everyday_questions or recipe.backbone_questions
     return {
-        photo: note if recipe.everyday_questions else replace(note, found={}, doubtful=frozenset())
+        photo: note if uses_found else replace(note, found={}, doubtful=frozenset())
         for photo, note in data.notes_of("train").items()
         if recipe.generate
     }
@@ -63,7 +69,7 @@ class TrainingSet:
         forces = recipe.forcing or (recipe.chain_forcing and linked)
         self.practises_forcing = recipe.can_force and bool(forces)
 
-        # Altered photos have names like files, which `picture` and `key` understand.
+        # Altered photos have names like files, which `AlteredFeatures` understands.
         tiled = islice(collages(self.maker.notes), recipe.collages if recipe.chain_questions else 0)
         self.altered = {Path(f"collage {number}"): tiles for number, tiles in enumerate(tiled)}
         self.collages = list(self.altered)
@@ -72,22 +78,11 @@ class TrainingSet:
             for photo in self.questions
             for number in range(1, recipe.copies + 1)
         }
-        self._content_key = cache(content_key)
 
     @property
     def photos(self) -> list[Path]:
         """The real ones."""
         return list(self.questions)
-
-    def picture(self, photo: Path) -> Image.Image:
-        if photo in self.altered:
-            return drawn(self.altered[photo], self.recipe.backbone_spec().size)
-        return read_photo(photo)
-
-    def key(self, photo: Path) -> bytes:
-        if photo in self.altered:
-            return altered_key(self.altered[photo], self._content_key)
-        return self._content_key(photo)
 
     def epochs(self) -> int:
         """The recipe's, or more where the data is too small to give `min_steps` otherwise."""
@@ -104,6 +99,7 @@ class TrainingSet:
         ]
         groups += [(collage, []) for collage in self.collages[epoch % versions :: versions]]
         full = most + recipe.chain_questions + recipe.everyday_questions
+        full += recipe.wording_questions + recipe.backbone_questions
         lengths = [
             full if photo in self.maker or not group else len(group) for photo, group in groups
         ]
@@ -143,21 +139,22 @@ class TrainingSet:
         if len(altered) > 1:  # a collage is of no room or sport, but rich in neighbours
             general, chain = 0, general + chain
         forcing = recipe.chain_forcing * recipe.can_force
-        mix = Mix(general, chain, recipe.everyday_questions, forcing)
+        others = (recipe.wording_questions, min(general, recipe.teacher_questions))
+        mix = Mix(
+            general, chain, recipe.everyday_questions, forcing, *others, recipe.backbone_questions
+        )
         return real + self.maker.make(photo, mix, rng, altered)
 
-    def survey(self) -> tuple[list[str], list[str], bool]:
-        """The words, the most frequent answers, and whether any question has boxes."""
+    def survey(self) -> Survey:
         words: Counter[str] = Counter()
         answers: Counter[str] = Counter()
         boxed = False
         for example in self._sample():
             words.update(split_characters(tokenize(example.question)))
-            answers[example.answer] += 1
+            if example.answer and example.source != BACKBONE:
+                answers[example.answer] += 1
             boxed = boxed or any(example.steps)
-        del answers[""]  # a question that only teaches where to look
-        frequent = [answer for answer, _ in answers.most_common(self.recipe.max_answers)]
-        return [word for word, _ in words.most_common()], frequent, boxed
+        return Survey(words, answers, boxed)
 
     def _sample(self) -> Iterator[Example]:
         yield from self.examples

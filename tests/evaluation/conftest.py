@@ -12,6 +12,8 @@ def outcome():
 
     def make(given="cat", truth="cat", confidence=0.9, peaks=(), widths=(1, 1), **known):
         example = Example(Path(known.pop("photo", "a.png")), "what", truth, **known)
-        return Outcome(example, given, confidence, 4, peaks, widths[: len(peaks)])
+        return Outcome(
+            example, given, confidence, 4, peaks, widths[: len(peaks)], unsure=confidence < 0.5
+        )
 
     return make

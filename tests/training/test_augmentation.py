@@ -5,22 +5,23 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 from PIL import Image, ImageColor
 
 from san_core.checkpoint import read_checkpoint
 from san_core.data.dataset import DataSet, PhotoNotes
 from san_core.data.example import Example
+from san_core.data.features import Features
 from san_core.training.augmentation import (
     WHOLE,
+    AlteredFeatures,
     Tile,
     altered_notes,
     altered_question,
     collages,
     copy_of,
-    drawn,
 )
 from san_core.training.loop import train
-from san_core.training.training_set import TrainingSet
 
 PAINT = {"cup": "red", "bowl": "blue", "cake": "yellow"}
 BOXES = {"cup": (0.05, 0.3, 0.3, 0.6), "bowl": (0.4, 0.4, 0.6, 0.9), "cake": (0.7, 0.1, 0.95, 0.7)}
@@ -35,16 +36,30 @@ def notes(tmp_path):
     return {tmp_path / "row.png": PhotoNotes("train", {k: (box,) for k, box in BOXES.items()})}
 
 
+def painted_features(photo, altered, grid):
+    """Features that are the photo's own pixels, so that one can see where each went."""
+    pixels = np.asarray(Image.open(photo).resize((grid, grid), Image.Resampling.NEAREST))
+    return AlteredFeatures(Features(pixels.reshape(1, -1, 3).copy(), {photo: 0}), altered)
+
+
 def test_each_box_holds_its_own_paint_in_copies_and_collages(notes):
     [photo], checked = notes, 0
     for altered in [*(copy_of(photo, n) for n in range(1, 7)), *islice(collages(notes), 12)]:
-        pixels = np.asarray(drawn(altered, 400), float)
+        [pixels] = painted_features(photo, {"it": altered}, 400).of(["it"]).view(1, 400, 400, 3)
         for kind, boxes in altered_notes(altered, notes).objects.items():
             for x0, y0, x1, y1 in (np.array(boxes) * 400).round().astype(int):
-                mean = pixels[y0:y1, x0:x1].mean(axis=(0, 1))
+                mean = pixels[y0:y1, x0:x1].mean(dim=(0, 1)).tolist()
                 assert mean == pytest.approx(ImageColor.getrgb(PAINT[kind]), abs=25)
                 checked += 1
     assert checked > 50
+
+
+def test_real_and_mirrored_photos_share_a_batch_with_some_regions_left_out(notes):
+    [photo] = notes
+    features = painted_features(photo, {"mirror": (Tile(photo, WHOLE, WHOLE, True),)}, 10)
+    real, cells = features.of([photo])[0], torch.tensor([[41, 48], [41, 48]])
+    assert not real[41].equal(real[48])
+    assert features.of([photo, "mirror"], cells).equal(real[torch.tensor([[41, 48], [48, 41]])])
 
 
 def test_what_is_cut_off_is_neither_present_nor_absent(notes):
@@ -64,20 +79,6 @@ def test_a_mirror_swaps_left_and_right_and_a_crop_drops_what_it_lost():
         (((0.75, 0, 1, 1),),),
     )
     assert altered_question(asked, copy, Tile(photo, (0.2, 0, 1, 1), WHOLE, False)) is None
-
-
-def test_an_altered_photo_is_cached_by_its_sources_content(notes, tiny_recipe):
-    [photo] = notes
-    data = DataSet("row", [Example(photo, "what is it", "cup")], notes)
-
-    def keys():
-        training_set = TrainingSet(data, tiny_recipe.changed({"copies": 2}))
-        return [training_set.key(name) for name in (photo, *training_set.altered)]
-
-    before = keys()
-    assert keys() == before
-    Image.new("RGB", (9, 9)).save(photo)
-    assert len({*before, *keys()}) == 6
 
 
 def test_a_run_with_everything_on_says_how_it_was_trained(notes, tiny_recipe, tmp_path, capsys):

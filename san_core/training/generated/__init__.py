@@ -1,5 +1,5 @@
-"""More training questions, made from the boxes and captions of training photos."""
+"""More training questions, made from what is known of the training photos."""
 
-from san_core.training.generated.maker import CHAINED, GENERATED, Mix, QuestionMaker
+from san_core.training.generated.maker import BACKBONE, CHAINED, GENERATED, Mix, QuestionMaker
 
-__all__ = ["CHAINED", "GENERATED", "Mix", "QuestionMaker"]
+__all__ = ["BACKBONE", "CHAINED", "GENERATED", "Mix", "QuestionMaker"]

@@ -60,6 +60,8 @@ def what_it_is(photo: Subject, rng: random.Random) -> QuestionAnswer | None:
     """The one thing that fills the photo, or the one of a group: "what fruit is this?"."""
     if not (things := photo.objects_found):
         return None
+    if photo.notes.names:
+        return None  # the backbone's own names are better
     if rng.random() < 0.5:
         thing, wordings = things[0], WHAT_IS_THIS
         rivals = [t for t in (*photo.things, *things) if t.kind != "dining table"]

@@ -3,7 +3,7 @@
 import random
 
 from san_core.data.object_names import GROUPS, NAMES, plural
-from san_core.training.generated.subject import QuestionAnswer, Subject, fill
+from san_core.training.generated.subject import NOWHERE, QuestionAnswer, Subject, fill
 
 PICTURE = "(the/this) (picture/photo/image)"
 COUNTING = (
@@ -86,16 +86,14 @@ def how_many(photo: Subject, rng: random.Random) -> QuestionAnswer | None:
     if rng.random() < 0.15:
         kind = "person" if rng.random() < 0.4 else rng.choice(list(NAMES))
         question = fill(COUNTING, rng, things=plural(rng.choice(NAMES[kind])))
-        return (
-            None if kind in photo.notes.objects else QuestionAnswer(question, "0", ((), photo.free))
-        )
+        return None if kind in photo.notes.objects else QuestionAnswer(question, "0", (NOWHERE,))
     kind = rng.choice(photo.things[:6]).kind
     kinds, name = [kind], rng.choice(NAMES[kind])
     if kind in GROUPS["animal"] and rng.random() < 0.25:
         kinds, name = [k for k in photo.notes.objects if k in GROUPS["animal"]], "animal"
     boxes = tuple(box for kind in kinds for box in photo.notes.objects[kind])
     # People seldom ask how many there are of a single thing.
-    if len(boxes) > MOST_COUNTED or photo.notes.crowds or (len(boxes) == 1 and rng.random() < 0.6):
+    if len(boxes) > MOST_COUNTED or photo.notes.crowds or (len(boxes) == 1 and rng.random() < 0.4):
         return None
     return QuestionAnswer(fill(COUNTING, rng, things=plural(name)), str(len(boxes)), (boxes,))
 

@@ -16,10 +16,13 @@ from san_core.training.generated import (
     background,
     chain,
     everyday,
+    from_backbone,
     from_boxes,
     from_captions,
     from_pixels,
+    from_teacher,
     relations,
+    wordings,
 )
 from san_core.training.generated.language import study
 from san_core.training.generated.phrases import Caption, read_captions
@@ -28,6 +31,9 @@ from san_core.training.generated.yes_no import presence, yes_or_no
 
 GENERATED = "generated"  # the source of these examples
 CHAINED = "chained"  # and of those among them that need two looks
+WORDED = "worded"  # a choice, an absent thing or a denial
+TEACHER = "teacher"
+BACKBONE = "backbone"  # the only ones that may be answered by any word at all
 
 Tries = Mapping[Callable[..., QuestionAnswer | chain.Link | None], float]
 """How often each maker is tried. Many tries find nothing to ask, so the rare kinds have more."""
@@ -54,15 +60,18 @@ GENERAL: Tries = {
     from_captions.sort: 2,
     yes_or_no: 44,
 }
+# Where the backbone names things, these would teach COCO's 80 names in place of its own.
+WITHOUT_NAMING = {**GENERAL, from_boxes.main_thing: 0, from_boxes.member_of_group: 1}
 CHAIN: Tries = {chain.neighbour: 14, chain.belonging: 3, chain.support: 2, chain.own_colour: 1}
 EVERYDAY: Tries = {
     everyday.naming: 8,
     everyday.what_it_is: 2,
     everyday.worn_or_held: 2,
-    everyday.resting: 2,
+    everyday.resting: 6,
     presence: 14,
 }
-NEED_A_FOIL = (yes_or_no, presence)
+WORDINGS: Tries = {wordings.absent: 6, wordings.denial: 4, wordings.choice: 2}
+NEED_A_FOIL = (yes_or_no, presence, *WORDINGS)
 
 
 class Mix(NamedTuple):
@@ -72,6 +81,9 @@ class Mix(NamedTuple):
     chain: int = 0
     everyday: int = 0
     forcing: float = 0.0  # the share of chain questions in which layer 1 is forced
+    wordings: int = 0
+    teacher: int = 0
+    backbone: int = 0
 
 
 class QuestionMaker:
@@ -117,12 +129,24 @@ class QuestionMaker:
                     made = chain.asked(made, subject, rng, rng.random() < mix.forcing)
                 yield made
 
-        general = _distinct(tried(GENERAL, mix.general, 6), mix.general, lambda new: new.question)
+        def distinct(tries: Tries, count: int, patience: int) -> list[QuestionAnswer]:
+            return _distinct(tried(tries, count, patience), count, lambda new: new.question)
+
+        told = from_teacher.questions(subject, mix.teacher, rng)
+        usual = GENERAL if not mix.backbone else WITHOUT_NAMING
+        general = distinct(usual, mix.general - len(told), 6)
         chained = _distinct(tried(CHAIN, mix.chain, 2), mix.chain, lambda new: new[1:])
-        common = _distinct(tried(EVERYDAY, mix.everyday, 3), mix.everyday, lambda new: new.question)
+        common = distinct(EVERYDAY, mix.everyday, 3)
         if mix.general and not (general or chained or common):
             general = [from_boxes.naming(subject, rng)]  # which never fails
-        made = ((GENERATED, general), (CHAINED, chained), (GENERATED, common))
+        made = (
+            (GENERATED, general),
+            (CHAINED, chained),
+            (GENERATED, common),
+            (WORDED, distinct(WORDINGS, mix.wordings, 3)),
+            (TEACHER, told),
+            (BACKBONE, distinct({from_backbone.naming: 1}, mix.backbone, 2)),
+        )
         return [
             _example(photo, new, source, subject.notes) for source, some in made for new in some
         ]
@@ -158,9 +182,9 @@ def _distinct(
 
 
 def _example(photo: Path, made: QuestionAnswer, source: str, notes: PhotoNotes) -> Example:
-    question, answer, steps, forced = made
+    question, answer, steps, forced, votes, category = made
     if steps is None:
         steps = steps_of(question, answer, notes.objects)
-    if not all(steps or [()]) and answer:
+    if not all(steps or [()]) and answer and source not in (WORDED, BACKBONE):
         steps = with_found(steps, question, answer, notes.found)
-    return Example(photo, question, answer, "train", source, steps=steps, forced=forced)
+    return Example(photo, question, answer, "train", source, category, steps, votes, forced=forced)

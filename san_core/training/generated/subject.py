@@ -27,6 +27,10 @@ SMALLEST = 0.0015  # of the photo: under a third of a region
 MOST_FOUND = 6  # everyday things that can be neighbours in one photo
 COMMON = 50  # photos: kinds that are rarer than this count about alike
 SQUARES = [(x / 5, y / 5, (x + 1) / 5, (y + 1) / 5) for y in range(5) for x in range(5)]
+# A map sums to 1, so a layer that finds nothing must still look somewhere, and the classifier can
+# only tell by what it saw. So it is taught two places that seldom show anything in particular.
+NOWHERE = ((0.0, 0.0, 0.07, 0.07), (0.93, 0.0, 1.0, 0.07))  # the top corners: "no", "not there"
+NOWHERE_AS_SAID = ((0.0, 0.93, 0.07, 1.0), (0.93, 0.93, 1.0, 1.0))  # "is there no dog?" "yes"
 ANYONE = "person person person man man man woman woman lady guy boy girl child kid".split()
 
 
@@ -35,6 +39,8 @@ class QuestionAnswer(NamedTuple):
     answer: str  # empty where the question only teaches where to look
     steps: Steps | None = None  # None: found from the words, as for a real question
     forced: bool = False
+    votes: tuple[str, ...] = ()  # where the answer is uncertain
+    category: str = ""  # of the answer list, where the question names one
 
 
 def visible(notes: PhotoNotes) -> list[Thing]:
@@ -57,7 +63,7 @@ class Subject:
     @cached_property
     def found(self) -> list[Thing]:
         """The everyday things, largest first."""
-        return things_in(self.notes.found, SMALLEST)
+        return [thing for thing in things_in(self.notes.found, SMALLEST) if thing.kind in EVERYDAY]
 
     @cached_property
     def objects_found(self) -> list[Thing]:
@@ -90,18 +96,15 @@ class Subject:
             square for square in SQUARES if not points_at(Thing("", square).centre, taken, grid=14)
         )
 
-    @property
-    def away(self) -> tuple[Box, ...]:
-        """Where the last layer looks for a "no"."""
-        return self.free
-
     @cached_property
     def words(self) -> frozenset[str]:
         phrases = (phrase for caption in self.captions for phrase in caption)
         return frozenset(w for p in phrases for w in (*p.link, *p.adjectives, *p.nouns))
 
     def of_kind(self, kind: str) -> list[Thing]:
-        return [t for t in (self.things if kind in NAMES else self.found) if t.kind == kind]
+        if kind in NAMES:
+            return [thing for thing in self.things if thing.kind == kind]
+        return things_in({kind: self.notes.found.get(kind, ())}, SMALLEST)
 
     def boxes(self, kind: str) -> tuple[Box, ...]:
         return tuple(thing.box for thing in self.of_kind(kind))
@@ -120,12 +123,13 @@ class Subject:
                 return not self.words.isdisjoint([*sex, *map(plural, sex), "people"])
         suggested = (self.notes.objects, self.notes.found, self.notes.doubtful)
         boxed = any(kind in kinds for kind in ANY_BY_NAME.get(word, ()) for kinds in suggested)
+        boxed = boxed or any(word in kinds for kinds in suggested)
         return boxed or not self.words.isdisjoint((word, word + "s", word.removesuffix("s")))
 
     def call(self, kind: str, rng: random.Random) -> str:
         """A name to use in a question. A question takes its name for granted, so any will do."""
         if kind not in NAMES:
-            return rng.choice([kind, *EVERYDAY[kind]])
+            return rng.choice([kind, *EVERYDAY.get(kind, ())])
         told = [word for word in NARROWER.get(kind, ()) if word in self.words]
         told = [word for word in told if word != "someone"]
         if kind == "person":
@@ -148,4 +152,11 @@ def fill(templates: str, rng: random.Random, **slots: str) -> str:
     text, choices = rng.choice(_parsed(templates))
     for options, rest in choices:
         text += rng.choice(options) + rest
+    return " ".join(text.format(**slots).split())
+
+
+def first_wording(templates: str, **slots: str) -> str:
+    """The first of the phrasings that `fill` draws from."""
+    start, choices = _parsed(templates)[0]
+    text = start + "".join(options[0] + rest for options, rest in choices)
     return " ".join(text.format(**slots).split())

@@ -4,7 +4,7 @@ Each takes two photos and a claim that is true of just one. Either photo is as l
 asked about, so every claim is true as often as it is false.
 
 A SAN's classifier is linear, so it cannot compare a word with what was seen: only attention can.
-Hence the last layer is guided to the object for a yes, and to the background for a no.
+Hence the last layer is guided to the object for a yes, and to NOWHERE for a no.
 """
 
 import random
@@ -15,7 +15,7 @@ from san_core.data.mentions import ANY_BY_NAME, CLASSES_BY_NAME, mentions, named
 from san_core.data.object_names import NAMES, plural, with_article
 from san_core.data.text import tokenize
 from san_core.training.generated.from_boxes import PICTURE
-from san_core.training.generated.subject import QuestionAnswer, Subject, fill
+from san_core.training.generated.subject import NOWHERE, QuestionAnswer, Subject, fill
 
 THERE = (
     "is there {one} (//here/in {picture}/in {picture})|(can/do) you see {one}|"
@@ -79,7 +79,7 @@ def yes_or_no(photo: Subject, other: Subject, rng: random.Random) -> QuestionAns
     boxes = tuple(box for kind in named(words, objects) for box in objects[kind])
     if not any(mentions(words, ANY_BY_NAME if photo.notes.found else CLASSES_BY_NAME)):
         return QuestionAnswer(claim.question, answer, ())  # no box tells where such a thing is
-    return QuestionAnswer(claim.question, answer, (boxes,) if yes else (boxes, photo.away))
+    return QuestionAnswer(claim.question, answer, (boxes,) if yes else (boxes or NOWHERE, NOWHERE))
 
 
 def presence(photo: Subject, other: Subject, rng: random.Random) -> QuestionAnswer | None:
@@ -92,5 +92,5 @@ def presence(photo: Subject, other: Subject, rng: random.Random) -> QuestionAnsw
     if false.has(name) or false.has(kind):
         return None
     question = _existence(name, rng.choice(["is there {one}", THERE, THERE]), rng)
-    steps = (photo.boxes(kind),) if yes else ((), photo.away)
+    steps = (photo.boxes(kind),) if yes else (NOWHERE,)
     return QuestionAnswer(question, "yes" if yes else "no", steps)

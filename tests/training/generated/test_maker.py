@@ -21,7 +21,7 @@ from san_core.training.generated import (
 )
 from san_core.training.generated.language import study
 from san_core.training.generated.phrases import chain
-from san_core.training.generated.subject import Subject
+from san_core.training.generated.subject import QuestionAnswer, Subject
 from san_core.training.recipe import Recipe
 from san_core.training.training_set import TrainingSet
 
@@ -77,7 +77,7 @@ def notes(tmp_path):
     ],
 )
 def test_boxes_give_the_answer_and_the_steps(maker, objects, question, answer, steps):
-    assert everything(maker, subject(objects))[question] == (question, answer, steps, False)
+    assert everything(maker, subject(objects))[question] == QuestionAnswer(question, answer, steps)
 
 
 def test_nothing_is_asked_where_two_answers_would_be_right():

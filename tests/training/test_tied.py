@@ -1,0 +1,142 @@
+"""Tied words, on a made-up backbone whose regions are their things' own text vectors."""
+
+import zlib
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from PIL import Image
+from torch import nn
+from torch.nn import functional as F
+
+import san_core
+from san_core.checkpoint import read_checkpoint
+from san_core.data.dataset import DataSet, PhotoNotes
+from san_core.data.example import Example
+from san_core.data.features import extract_features
+from san_core.errors import InputError
+from san_core.model.backbones import FAMILIES, Backbone, Family, backbone_spec
+from san_core.training import backbone_labels, tied
+from san_core.training.distributed import ProcessGroup
+from san_core.training.loop import Run, train
+from san_core.training.recipe import Recipe
+
+N, GRID = 96, 6
+TAUGHT = ("cat", "dog", "cup", "car", "horse", "bowl")
+THINGS = ("wall", *TAUGHT, "rabbit", "violin", "lamp")  # a photo's pixels are their numbers
+LEFT, RIGHT = (0, 1 / 3, 1 / 3, 2 / 3), (2 / 3, 1 / 3, 1, 2 / 3)
+
+
+def vectors(texts, progress=False):
+    seeds = (torch.Generator().manual_seed(zlib.crc32(text.encode())) for text in texts)
+    drawn = torch.stack([torch.zeros(N), *(torch.randn(N, generator=seed) for seed in seeds)])[1:]
+    return 0.4 * F.normalize(drawn - drawn.mean(dim=1, keepdim=True))
+
+
+class KnowsWords(nn.Module):
+    def forward(self, pixels):
+        numbers = (255 * pixels[:, 0]).round().long().flatten(1)
+        regions = F.pad(vectors(THINGS), (0, 2))[numbers]
+        return torch.cat([regions, regions[:, [2 * GRID]]], dim=1)  # it names the left thing
+
+
+@pytest.fixture(autouse=True)
+def _made_up_words(monkeypatch):
+    plain = {"mean": (0, 0, 0), "std": (1, 1, 1), "word_channels": N}
+    family = Family("own", ("last",), GRID, 1, N + 2, lambda *_: KnowsWords(), **plain)
+    monkeypatch.setitem(FAMILIES, "words", family)
+    monkeypatch.delenv("SAN_BACKBONES", raising=False)
+    for module in (tied, backbone_labels):
+        monkeypatch.setattr(module, "text_vectors", vectors)
+
+
+def photo(folder, left, right):
+    pixels = np.zeros((GRID, GRID, 3), np.uint8)
+    pixels[2:4, :2], pixels[2:4, 4:] = THINGS.index(left), THINGS.index(right)
+    Image.fromarray(pixels).save(folder / f"{left}-{right}.png")
+    return folder / f"{left}-{right}.png"
+
+
+@pytest.fixture
+def data(tmp_path):
+    pairs = [(left, right) for left in TAUGHT for right in TAUGHT if left != right]
+    notes = {
+        photo(tmp_path, a, b): PhotoNotes("train", {a: (LEFT,), b: (RIGHT,)}) for a, b in pairs
+    }
+    examples = [
+        Example(file, f"what is right of the {a}", b, steps=((LEFT,), (RIGHT,)))
+        for file, (a, b) in zip(notes, pairs, strict=True)
+    ]
+    return DataSet("pairs", examples, notes)
+
+
+def recipe(**settings):
+    sizes = {"embedding": N + 16, "width": N + 40, "hidden": N, "positions": True}
+    steps = {"validation": 0.0, "min_steps": 0, "dropout": 0.0, "learning_rate": 0.01}
+    words = {"backbone": "words", "tied_words": True, "answer_list": True, "firmness": 0.75}
+    return Recipe(**sizes | steps | words | settings)
+
+
+def test_the_plain_network_computes_what_the_tied_one_does(data):
+    network = Run(data, recipe(), ProcessGroup(), progress=False).network.eval()
+    with torch.no_grad():
+        for weight in network.parameters():
+            weight += 0.1 * torch.randn_like(weight)
+    features, tokens = 0.04 * torch.randn(2, GRID**2, N + 2), torch.randint(1, 40, (2, 3, 5))
+    tokens[0, 1, 2:] = 0
+    ours, plain = (one(one.see(features), tokens) for one in (network, tied.untied(network)))
+    torch.testing.assert_close(plain.looks[1].p, ours.looks[1].p, atol=1e-4, rtol=1e-3)
+    torch.testing.assert_close(plain.logits, ours.logits, atol=2e-3, rtol=1e-3)
+
+
+def test_before_any_training_layer_1_finds_the_named_thing(data, tmp_path):
+    model = san_core.Model(Run(data, recipe(), ProcessGroup(), progress=False).snapshot(), "start")
+    for name, columns in (("rabbit", slice(2)), ("violin", slice(4, 6))):
+        result = model.ask(photo(tmp_path, "rabbit", "violin"), f"what is right of the {name}")
+        assert result.attention[0, 2:4, columns].sum() > 0.75
+
+
+def test_a_word_and_an_answer_that_training_never_saw_still_work(data, tmp_path):
+    model = san_core.load(train(data, recipe(epochs=40), tmp_path / "m.safetensors", False))
+    result = model.ask(photo(tmp_path, "rabbit", "violin"), "what is right of the rabbit")
+    assert (result.answer, result.unknown_words) == ("violin", [])
+
+
+def test_a_choice_is_picked_among_the_named_answers_by_their_scores(data, tmp_path):
+    settings = {"generate": True, "wording_questions": 4, "backbone_questions": 2, "epochs": 2}
+    model = san_core.load(train(data, recipe(**settings), tmp_path / "m.safetensors", False))
+    result = model.ask(photo(tmp_path, "rabbit", "cup"), "Is this a lamp or a bunny?")
+    assert (result.choices, result.answer) == (["lamp", "rabbit"], "rabbit")
+    named = [model.answers.index(answer) for answer in result.choices]
+    expected = result.trace.logits[0, 0, named].softmax(dim=0)
+    assert result.probabilities[named] == pytest.approx(expected.numpy())
+    assert [answer for answer, _ in result.top] == ["rabbit", "lamp"]
+    plain = san_core.Model(
+        replace(read_checkpoint(tmp_path / "m.safetensors"), picks_choices=False), ""
+    )
+    assert plain.ask(result.photo, result.question).choices == []
+
+
+def test_the_backbone_names_a_photo_and_boxes_what_people_did_not(tmp_path):
+    file = photo(tmp_path, "rabbit", "lamp")
+    data = DataSet("one", [], {file: PhotoNotes("train", {})})
+    features = extract_features(Backbone(backbone_spec("words")), [file], progress=False)
+    notes = backbone_labels.with_backbone_labels(data, features, progress=False).notes[file]
+    assert set(notes.names[""]) == {"rabbit"}
+    assert notes.found["rabbit"][0] == pytest.approx(LEFT)
+    assert notes.found["lamp"][0] == pytest.approx(RIGHT)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"backbone": "resnet18"}, "knows no words"),
+        ({"question": "lstm"}, "needs the question cnn"),
+        ({"hidden": N - 1}, "hidden of at least 96"),
+        ({"width": N}, "width must be at least"),
+    ],
+)
+def test_a_network_that_cannot_be_tied_is_refused(change, message):
+    with pytest.raises(InputError, match=message):
+        recipe(**change)

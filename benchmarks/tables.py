@@ -20,6 +20,18 @@ HEADLINE_PHOTO_MEASURES = {
     "Layer 1 forced elsewhere: layer 2 follows": ("follows", "map"),
     **{f"Right on {source}": keys for source, keys in SOURCES.items()},
 }
+OUTSIDE = {
+    "all": "All the questions",
+    "name": "Names",
+    "colour": "Colours",
+    "relation": "Relations",
+    "action": "Actions",
+    "count": "Counts",
+    "choice": "Choices",
+    "shown_as_sure": "Shown as sure",
+    "right_when_sure": "Right, of those",
+    "class": "“What is this?” gives the class, or a word of its name",
+}
 HOPS = {"1": "One hop", "2": "Two hops", "3": "Three hops"}
 HEADLINE_SCENE_MODELS = {
     "scenes-one-layer": "One layer",
@@ -186,9 +198,19 @@ def first_look_table(model: str) -> str:
     return _markdown(headings, (row(*score) for score in saved(model, "first_look").items()))
 
 
+def outside_table(columns: Mapping[str, Figures]) -> str:
+    def row(key: str) -> list[str]:
+        rates = [column.get(key) for column in columns.values()]
+        count = next((number(rate["questions"]) for rate in rates if rate), "")
+        return [OUTSIDE[key], count, *(_cell(rate) if rate else "" for rate in rates)]
+
+    return _markdown(["Outside COCO, %", "Count", *columns], map(row, OUTSIDE))
+
+
 TABLES: Mapping[str, Callable[[], str]] = {
     "daquar": lambda: "\n\n".join(map(daquar_table, saved("tables/daquar", "tables"))),
     "faithfulness": faithfulness_table,
+    "outside": lambda: outside_table(saved("tables/outside")),
     "scenes_attentions": scenes_attentions_table,
     "first_look": lambda: "\n\n".join(map(first_look_table, PHOTO_MODELS[:2])),
     "photos_accuracy": lambda: photos_table(SOURCES, "Question only", "question_only"),

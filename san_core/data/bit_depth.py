@@ -10,10 +10,12 @@ import numpy as np
 from PIL import ExifTags, Image, ImageFile
 
 from san_core.data.strips import ROWS, strips
+from san_core.errors import InputError
 
 WHITES = (255, 1023, 4095, 16383, 65535)
 WIDENED = 257  # what an 8-bit value is multiplied by when it is saved in 16 bits
-DEEP_COLOUR = re.compile(r"(RGB[AX]?;16)([BLN])")  # Pillow's raw modes, with their byte order
+DEEP_COLOUR = re.compile(r"(RGB[AX]?|R|LA);16[BLN]")  # Pillow's raw modes, with their byte order
+GREY_WITH_ALPHA = "LA;16B"
 OTHER_ORDER = {"B": "L", "L": "B", "N": "B" if sys.byteorder == "little" else "L"}
 SEPARATE_PLANES = 2
 
@@ -53,26 +55,42 @@ def eight_bit_grey(image: Image.Image) -> Image.Image:
     return grey
 
 
-def _raw_mode(tile: Any) -> str:
+def _in_deep_planes(image: Image.Image) -> bool:
+    """Whether it is a TIFF with a plane of 16 bits for each colour."""
+    tags = getattr(image, "tag_v2", {})
+    planar = tags.get(ExifTags.Base.PlanarConfiguration) == SEPARATE_PLANES
+    return planar and image.mode in ("RGB", "RGBA") and 16 in tags[ExifTags.Base.BitsPerSample]
+
+
+def _raw_mode(image: Any, tile: Any) -> str:
     if tile.codec_name == "ppm" and tile.args == ("RGB", WHITES[-1]):
         return "RGB;16B"
-    return str(tile.args[0] if isinstance(tile.args, tuple) else tile.args)
+    mode = str(tile.args[0] if isinstance(tile.args, tuple) else tile.args)
+    if tile.codec_name == "raw" and _in_deep_planes(image):  # Pillow takes each for one of 8 bits
+        return f"{mode};16{'B' if image.tag_v2.prefix == b'MM' else 'L'}"
+    return mode
 
 
 def has_deep_colour(image: Image.Image) -> bool:
-    """Whether it is yet to be decoded from 16-bit colour, of which Pillow keeps the high bytes."""
+    """Whether it is yet to be decoded from 16-bit colour, of which Pillow keeps the high bytes.
+
+    Grey with alpha counts too, since Pillow opens it as colour.
+    """
     if image.format not in ("PNG", "TIFF", "PPM") or not (tiles := getattr(image, "tile", None)):
         return False
-    planes = getattr(image, "tag_v2", {}).get(ExifTags.Base.PlanarConfiguration)
-    return planes != SEPARATE_PLANES and bool(DEEP_COLOUR.fullmatch(_raw_mode(tiles[0])))
+    return bool(DEEP_COLOUR.fullmatch(_raw_mode(image, tiles[0])))
 
 
 def _one_byte(image: ImageFile.ImageFile, low: bool) -> Image.Image:
     """Told the other byte order, Pillow keeps the low byte of each value instead of the high."""
-    mode = _raw_mode(image.tile[0])
-    if low:
-        mode = mode[:-1] + OTHER_ORDER[mode[-1]]
+    if low and _raw_mode(image, image.tile[0]) == GREY_WITH_ALPHA:  # it has no other order
+        image.tile = [tile._replace(args="RGBA") for tile in image.tile]
+        grey, alpha = image.getchannel(1), image.getchannel(3)
+        return Image.merge("RGBA", (grey, grey, grey, alpha))
     for at, tile in enumerate(image.tile):
+        mode = _raw_mode(image, tile)
+        if low:
+            mode = mode[:-1] + OTHER_ORDER[mode[-1]]
         if tile.codec_name == "ppm":
             image.tile[at] = tile._replace(codec_name="raw", args=mode)
         else:
@@ -82,16 +100,23 @@ def _one_byte(image: ImageFile.ImageFile, low: bool) -> Image.Image:
     return image
 
 
-def eight_bit_colour(opened: Callable[[], ImageFile.ImageFile]) -> Image.Image:
+def eight_bit_colour(opened: Callable[[], ImageFile.ImageFile], name: str) -> Image.Image:
     """Of a file that `has_deep_colour`, which `opened` opens anew at each call.
 
     It is decoded twice, and never held twice. `cv2.imdecode` takes three times the memory.
     """
-    image = _one_byte(opened(), low=False)
+    header = opened()
+    high_only = _in_deep_planes(header) and header.tile[0].codec_name == "libtiff"
+    image = _one_byte(header, low=False)
     tops = [256 * most for _, most in np.array(image.getextrema())]
     white = next(usual for usual in WHITES if max(tops[:3]) <= usual)
     if white == WHITES[-1] or image.info.get("icc_profile"):  # a profile says what white is
         return image
+    if high_only:  # it decodes compressed planes in one byte order, whatever it is told
+        raise InputError(
+            f"{name} is a dark 16-bit TIFF with its colours in compressed planes: save it as PNG, "
+            "or uncompressed."
+        )
     whites = np.array([white if top <= white else WHITES[-1] for top in tops])  # alpha may differ
     highs = [zlib.compress(strip.tobytes(), 1) for _, strip in strips(image)]
     image.close()

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
+from san_core.data.bit_depth import has_deep_colour
 from san_core.data.photos import MAX_BYTES, content_key
 from san_core.errors import InputError
 
@@ -44,7 +45,7 @@ def photo_ids(photos: Iterable[Path]) -> dict[Path, bytes]:
 def copy_groups(photos: Iterable[Path]) -> list[list[Path]]:
     """Each photo with its copies, also those that were resized or compressed again.
 
-    Such a likeness is no proof, so it may keep photos together but never leave one out.
+    Such a likeness is no proof, so it may keep a photo out of a score, but never out of training.
     """
     contents = _contents(photos)
     original = _originals(sorted({each for each in contents.values() if each.thumbnail}))
@@ -93,7 +94,8 @@ def _read(photo: Path, size: int, *version: int) -> _Content:
     if 0 < size <= MAX_BYTES:
         try:
             with Image.open(photo, formats=EXACT_FORMATS) as image:
-                if image.width * image.height <= MOST_PIXELS:
+                # Of 16-bit colour, Pillow's pixels are the high bytes alone, which may all be 0.
+                if image.width * image.height <= MOST_PIXELS and not has_deep_colour(image):
                     return _of_pixels(image)
         except MemoryError:  # this must not give the photo another id
             raise

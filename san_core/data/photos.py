@@ -195,7 +195,7 @@ def _decoded(source: PhotoSource) -> Image.Image:
     with _decoding(name):
         space = _colour_space(image, name, content)
         if has_deep_colour(image):
-            image = eight_bit_colour(partial(_header, content))
+            image = eight_bit_colour(partial(_header, content), name)
         elif content:  # a large JPEG decodes faster at a half, a quarter or an eighth
             image.draft(None, _working_size(*image.size))
         del content  # Pillow lets go of it once it has decoded it

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from san_core.checkpoint import Checkpoint, shipped_models
 from san_core.data.dataset import DataSet
-from san_core.data.identity import photo_ids
+from san_core.data.identity import copy_groups, photo_id, photo_ids
 from san_core.data.readers import cut_of
 from san_core.errors import InputError
 
@@ -12,7 +12,19 @@ PARTS_WITH_SEEN = ("train", "all")  # whoever names one of these asks for the tr
 
 
 def seen_by(name: str, model: Checkpoint, data: DataSet) -> frozenset[bytes]:
-    """The ids of the photos that it trained on. Format 1 records only its data's name."""
+    """The ids of the photos that it trained on, and of their copies in this data.
+
+    An id says nothing of a photo's looks, so a resized copy is known only beside its original.
+    """
+    if not (trained := _trained_on(name, model, data)):
+        return trained
+    groups = copy_groups(example.photo for example in data.examples)
+    ids = ({photo_id(photo) for photo in group} for group in groups if len(group) > 1)
+    return trained.union(*(group for group in ids if not trained.isdisjoint(group)))
+
+
+def _trained_on(name: str, model: Checkpoint, data: DataSet) -> frozenset[bytes]:
+    """Format 1 records only its data's name."""
     # Every table of scenes has the name of the one behind the shipped models.
     if model.trained_photos or model.trained_on != data.name or name in shipped_models():
         return model.trained_photos

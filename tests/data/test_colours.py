@@ -2,12 +2,14 @@
 
 import itertools
 import struct
+import zlib
 
 import cv2
 import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageCms, PngImagePlugin
 
+from san_core.data.identity import photo_id
 from san_core.data.photos import content_key, photo_size, read_photo
 from san_core.errors import InputError
 
@@ -196,3 +198,70 @@ def test_a_dark_photo_that_was_saved_in_sixteen_bits_stays_dark(tmp_path, channe
     dark = NOISE[..., :channels] // 8
     cv2.imwrite(str(tmp_path / "a.png"), dark[..., ::-1].astype(np.uint16) * 257)
     np.testing.assert_array_equal(np.asarray(read_photo(tmp_path / "a.png"))[..., :channels], dark)
+
+
+def test_photos_that_differ_only_in_their_low_bytes_have_ids_of_their_own(tmp_path):
+    files = [save_deep(tmp_path / f"{at}.png", v) for at, v in enumerate((NOISE, ~NOISE, NOISE))]
+    first, other, copy = map(photo_id, files)
+    assert first == copy != other
+
+
+@pytest.mark.parametrize("bits", [10, 12, 16])
+def test_sixteen_bit_grey_with_alpha_reads_as_its_eight_bit_copy(tmp_path, bits):
+    def chunk(content):
+        return (
+            struct.pack(">I", len(content) - 4) + content + struct.pack(">I", zlib.crc32(content))
+        )
+
+    grey = NOISE[..., 0]
+    values = np.dstack([grey / 255 * (2**bits - 1), np.full(grey.shape, 65535)]).round()
+    values[0, :, 1] = 0
+    rows = b"".join(b"\0" + row.astype(">u2").tobytes() for row in values)
+    header = b"IHDR" + struct.pack(">IIBB3x", *grey.shape[::-1], 16, 4)
+    chunks = map(chunk, (header, b"IDAT" + zlib.compress(rows), b"IEND"))
+    (tmp_path / "a.png").write_bytes(b"\x89PNG\r\n\x1a\n" + b"".join(chunks))
+    photo = np.asarray(read_photo(tmp_path / "a.png"))
+    assert (photo[0] == 255).all()
+    np.testing.assert_array_equal(photo[1:], np.dstack([grey[1:]] * 3))
+
+
+def save_planar(path, bits, order="<", compressed=False):
+    """NOISE as a 16-bit TIFF with one strip for each colour."""
+    values = (NOISE / 255 * (2**bits - 1)).round().astype(f"{order}u2")
+    planes = [values[..., colour].tobytes() for colour in range(3)]
+    planes = [zlib.compress(plane) if compressed else plane for plane in planes]
+    sizes = [len(plane) for plane in planes]
+    starts = [44 + sum(sizes[:at]) for at in range(3)]
+    height, width, _ = NOISE.shape
+    ones = {
+        256: width,
+        257: height,
+        259: 8 if compressed else 1,
+        262: 2,
+        277: 3,
+        278: height,
+        284: 2,
+    }
+    tags = {tag: (1, value) for tag, value in ones.items()} | {
+        258: (3, 8),
+        273: (3, 20),
+        279: (3, 32),
+    }
+    listed = b"".join(struct.pack(f"{order}HHII", tag, 4, *tags[tag]) for tag in sorted(tags))
+    head = struct.pack(f"{order}HI9I", 42, 44 + sum(sizes), 16, 16, 16, *starts, *sizes)
+    tail = struct.pack(f"{order}H", len(tags)) + listed + bytes(4)
+    path.write_bytes((b"II" if order == "<" else b"MM") + head + b"".join(planes) + tail)
+    return path
+
+
+@pytest.mark.parametrize("order", "<>")
+@pytest.mark.parametrize("bits", [10, 12, 16])
+def test_a_tiff_with_a_plane_for_each_colour_reads_as_its_eight_bit_copy(tmp_path, bits, order):
+    np.testing.assert_array_equal(read_photo(save_planar(tmp_path / "a.tiff", bits, order)), NOISE)
+
+
+def test_compressed_planes_are_refused_only_where_they_would_read_dark(tmp_path):
+    full = save_planar(tmp_path / "a.tiff", 16, compressed=True)
+    np.testing.assert_array_equal(read_photo(full), NOISE)
+    with pytest.raises(InputError, match=r"b\.tiff is a dark 16-bit TIFF .* save it as PNG"):
+        read_photo(save_planar(tmp_path / "b.tiff", 12, compressed=True))

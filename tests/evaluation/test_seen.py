@@ -124,3 +124,11 @@ def test_answers_that_the_model_cannot_say_set_the_ceiling(san, folder, tiny_fil
     assert json.loads(san(*command, "--json").out)["ceiling"]["percent"] == 75
     for run in san(*command), san("compare", "scenes", *command[1:]):
         assert "tiny cannot say: 25.0%, so its ceiling is 75.0%" in run.out
+
+
+def test_a_resized_copy_in_the_test_part_is_known_beside_its_original(folder, model):
+    table = write_table(folder / "marked.csv", names(".jpg"))
+    rows = [f"{name},what color is it,answer {name[:2]},test" for name in names(" sent.jpg")]
+    table.write_text("\n".join([table.read_text(), *rows]))
+    report = san_core.evaluate(model, table, baseline=False)
+    assert (report["trained_photos_left_out"], report["photos"]) == (27, 3)

@@ -4,7 +4,7 @@ import globals from "globals";
 // A script joins this list when it is written or rewritten.
 const files = [
   "san_core/viewer/static/*.js",
-  "demo/static/ask/{address,compare,experiment,gallery,index,introduction,maps,open,phrases,saving}.js",
+  "demo/static/ask/{address,compare,experiment,gallery,index,introduction,maps,notice,open,phrases,saving}.js",
   "demo/static/shell/*.js",
   "demo/static/train/{index,status}.js",
 ];

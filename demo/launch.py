@@ -84,7 +84,7 @@ def serve(
         str | None, Option(metavar="FILE", help="A checkpoint to open the page with.")
     ] = None,
     data: Annotated[
-        Path | None, Option(help="A data set's folder or a CSV, to browse under Failures.")
+        Path | None, Option(help="A data set's folder or table, to browse under Failures.")
     ] = None,
     password: Annotated[
         str | None, Option(envvar="SAN_PASSWORD", help="A password that every visitor must give.")

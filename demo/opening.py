@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from demo import class_scene
 from demo.catalogue import Catalogue
+from demo.downloads import StillDownloading
 from demo.photos.album import Album
 from san_core.data.example import Example
 from san_core.errors import InputError
@@ -28,13 +29,16 @@ class Opening:
     photo: str
     question: str
     notice: str = ""  # why the model is a second choice, if it is
+    awaits: str = ""  # or the backbone that the first choice waits for
 
 
 def opening(catalogue: Catalogue, album: Album, data: Sequence[Example]) -> Opening:
     """Load the default model. Without its backbone, the page still works on scenes."""
     try:
         entry = catalogue.entry(catalogue.default)
-        entry.load(retry=False)
+        entry.load()
+    except StillDownloading as error:
+        return Opening("scenes", **FIRST["scenes"], awaits=error.backbone)
     except InputError as error:
         notice = f"Showing scenes, which need no download. {error}"
         return Opening("scenes", **FIRST["scenes"], notice=notice)

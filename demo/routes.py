@@ -18,6 +18,7 @@ from starlette.staticfiles import StaticFiles
 
 from demo import prose
 from demo.case import Case
+from demo.downloads import StillDownloading
 from demo.model_labels import training_json
 from demo.opening import FIRST
 from demo.site import Site, TheSite
@@ -42,6 +43,7 @@ def start(site: TheSite) -> JSONResponse:
     return JSONResponse(
         {
             "opening": asdict(site.opening()),
+            "downloads": site.catalogue.downloads.pending(),
             "first": FIRST,
             "models": [entry.describe() for entry in site.catalogue.public.values()],
             "data": site.data and site.data.name,
@@ -50,6 +52,12 @@ def start(site: TheSite) -> JSONResponse:
             "maxUpload": MAX_UPLOAD_BYTES,
         }
     )
+
+
+@router.get("/downloads")
+def downloads(site: TheSite) -> JSONResponse:
+    """The backbones that are yet to arrive."""
+    return JSONResponse(site.catalogue.downloads.pending(), headers={"Cache-Control": "no-store"})
 
 
 @router.post("/answer")
@@ -96,7 +104,8 @@ async def _limit_concurrency(request: Request) -> AsyncIterator[None]:
 
 async def _bad_request(request: Request, error: Exception) -> JSONResponse:
     sentence = str(error) if isinstance(error, InputError) else "The page sent a malformed request."
-    return JSONResponse({"detail": sentence.encode(errors="replace").decode()}, 400)
+    awaited = {"awaits": error.backbone} if isinstance(error, StillDownloading) else {}
+    return JSONResponse({"detail": sentence.encode(errors="replace").decode()} | awaited, 400)
 
 
 def _embedding_script(request: Request) -> FileResponse:

@@ -14,10 +14,11 @@ DIRECTIONS = {"left of": (-1, 0), "right of": (1, 0), "above": (0, -1), "below":
 LEAST_MOVE = 0.1  # of the photo, from the first look to the last
 
 
-def suggested(photo: Photo, model: Model) -> list[Truth]:
+def suggested(photo: Photo, model: Model | None) -> list[Truth]:
     """The photo's own questions, those about something absent last. An upload has none."""
     if not photo.questions:
-        return [Truth(text, None) for text in (*FOR_ANY_PHOTO, *_about_neighbours(photo, model))]
+        further = _about_neighbours(photo, model) if model else ()
+        return [Truth(text, None) for text in (*FOR_ANY_PHOTO, *further)]
     absent = [truth for truth in photo.questions if truth.absent][:2]
     present = [truth for truth in photo.questions if not truth.absent]
     if photo.scene:  # these are long, so one for each number of steps

@@ -22,7 +22,7 @@ app = typer.Typer(
 )
 
 MODEL = "A shipped model's name, or a checkpoint's path."
-Data = Annotated[Path, Argument(help="A data set's folder, or a CSV file.")]
+Data = Annotated[Path, Argument(help="A data set's folder, or a CSV, JSON, Parquet or .xlsx file.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Force = Annotated[bool, Option("--force", help="Replace a file that would otherwise be kept.")]
 Part = Annotated[
@@ -66,6 +66,8 @@ def ask(
     print(result.answer + " (unsure)" * result.unsure)
     for answer, probability in result.top:
         print(f"  {probability:6.1%}  {answer}")
+    if result.choices:
+        print("Picked among the question's own choices.")
     if result.unknown_words:
         print(f"Words that the model does not know: {', '.join(result.unknown_words)}")
 

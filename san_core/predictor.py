@@ -38,6 +38,16 @@ def backbone_of(checkpoint: Checkpoint) -> Backbone:
     return _backbones.get(key, lambda: Backbone(spec))
 
 
+def needs_download(checkpoint: Checkpoint) -> bool:
+    """Whether `backbone_of` would go to the network."""
+    return not (os.environ.get("SAN_BACKBONES") or FAMILIES[checkpoint.backbone.name].cached())
+
+
+def download_progress(checkpoint: Checkpoint) -> float | None:
+    """The share of its backbone that has arrived, while a download runs that can tell."""
+    return FAMILIES[checkpoint.backbone.name].progress()
+
+
 class Model:
     """A network with its backbone. Any number of threads may use one at once."""
 

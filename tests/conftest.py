@@ -2,6 +2,10 @@
 
 import os
 import sys
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from queue import Queue
 from types import SimpleNamespace
 
 import pytest
@@ -20,6 +24,21 @@ def _own_cache_and_cpu(tmp_path_factory):
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         patch.setenv("SAN_DEVICE", "cpu")
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _shipped_backbones():
+    """The page does not wait for a download, so on a new machine the tests fetch them first."""
+    if not any(name.startswith("demo.") for name in sys.modules):  # no test of the page was picked
+        return
+    from san_core import BackboneUnavailable
+    from san_core.checkpoint import read_checkpoint, shipped_models
+    from san_core.predictor import backbone_of, needs_download
+
+    for name in shipped_models():
+        if needs_download(checkpoint := read_checkpoint(name, to_run=False)):
+            with suppress(BackboneUnavailable):  # only the tests that need it should fail
+                backbone_of(checkpoint)
 
 
 @pytest.fixture
@@ -121,3 +140,38 @@ def san(monkeypatch, capsys):
         return SimpleNamespace(status=status, out=out, err=err)
 
     return run
+
+
+@pytest.fixture
+def slow_hub(monkeypatch):
+    """The backbone of `photos` seems absent, and its download does as the test says.
+
+    Each attempt waits for `slow_hub.outcomes.put(...)`: an error to fail with, or None to succeed.
+    """
+    from safetensors.torch import load_file
+
+    from demo import downloads
+    from san_core import predictor
+    from san_core.checkpoint import read_checkpoint
+    from san_core.lru_cache import LruCache
+    from san_core.model.backbones import FAMILIES
+
+    name = read_checkpoint("photos").backbone.name
+    real = FAMILIES[name]
+    hub = SimpleNamespace(backbone=name, outcomes=Queue(), share=None, attempts=0)
+    folder = os.environ.get("SAN_BACKBONES")
+
+    def weights():
+        hub.attempts += 1
+        error, hub.share = hub.outcomes.get(), None
+        if error:
+            raise error
+        return load_file(Path(folder, name, "model.safetensors")) if folder else real.weights()
+
+    slow = replace(real, weights=weights, cached=lambda: False, progress=lambda: hub.share)
+    monkeypatch.setitem(FAMILIES, name, slow)
+    monkeypatch.delenv("SAN_BACKBONES", raising=False)
+    monkeypatch.setattr(predictor, "_backbones", LruCache(4))
+    monkeypatch.setattr(downloads, "RETRY_SECONDS", 0)
+    yield hub
+    hub.outcomes.put(ConnectionError("the test is over"))

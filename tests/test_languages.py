@@ -30,6 +30,7 @@ TAGGED = re.compile(r"\bt`([^`]*)`")
 PART = re.compile(r"\$\{(?:[^{}]|\{[^{}]*\})*\}")
 # Outside demo/, the modules whose refusals a visitor can meet, less those for programs alone.
 REFUSING = (
+    "data/bit_depth",
     "data/photos",
     "data/text",
     "experiment",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from demo.error_analysis.notes import Note
+from san_core.data.answer_list import NOT_THERE
 from san_core.data.boxes import cell_centre, points_at
 from san_core.drawing.description import map_titles
 from san_core.evaluation.outcomes import Outcome
@@ -36,6 +37,8 @@ def diagnose(photo: str, outcome: Outcome, model: Model, notes: Sequence[Note] =
 
 def _where_it_looked(outcome: Outcome, model: Model) -> str:
     example = outcome.example
+    if example.answer == NOT_THERE or (not example.answer and NOT_THERE in model.answers):
+        return "The question is about something that is not there."
     if not example.answer:
         return "The question is about something that is not there, but the model must answer."
     if not outcome.peaks:

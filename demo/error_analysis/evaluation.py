@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 from demo.error_analysis.diagnosis import Diagnosis, diagnose
 from demo.error_analysis.notes import notes_on
 from demo.photos.album import Album
+from san_core.data.answer_list import NOT_THERE
 from san_core.data.batching import by_photo
 from san_core.data.dataset import DataSet
 from san_core.data.example import Example
@@ -72,7 +73,8 @@ def evaluate_examples(model: Model, album: Album, refs: Sequence[str]) -> LazyEv
         photo, cases = album.photo(ref), []
         for truth in photo.questions:
             result = model.ask(photo.source, truth.question)
-            label = normalise_answer(truth.answer or "")
+            denied = truth.absent and result.answer == NOT_THERE
+            label = NOT_THERE if denied else normalise_answer(truth.answer or "")
             example = Example(Path(), truth.question, label, type=truth.type, steps=truth.steps)
             peaks = tuple(int(layer.argmax()) for layer in result.attention)
             outcome = Outcome(example, *result.top[0], model.architecture.grid, peaks, ())

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from san_core import scenes
+from san_core.data.answer_list import NOT_THERE
 from san_core.data.example import Steps
 from san_core.data.text import normalise_answer, typed_answer
 
@@ -13,7 +14,7 @@ class Truth:
     """A question whose answer is known."""
 
     question: str
-    answer: str | None  # None where nothing is right: the colour of a dog that is not there
+    answer: str | None  # None where only NOT_THERE is right: the colour of an absent dog
     steps: Steps = ()
     absent: bool = False  # it asks about something that is not in the photo
     type: str = ""
@@ -24,7 +25,9 @@ class Truth:
 
 
 def is_right(answer: str, truth: Truth | None) -> bool | None:
-    """None where no answer is known, or none would be right."""
+    """None where no answer is known, or the question takes an absent thing for granted."""
+    if truth and truth.absent and answer == NOT_THERE:
+        return True
     if truth is None or truth.answer is None:
         return None
     return typed_answer(normalise_answer(answer)) == typed_answer(normalise_answer(truth.answer))

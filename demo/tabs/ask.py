@@ -7,6 +7,7 @@ from PIL import Image
 
 from demo.answer_json import verdict
 from demo.case import Case
+from demo.downloads import StillDownloading
 from demo.lesson.charts import read_reports
 from demo.opening import FIRST, FORCING
 from demo.photos.photo import Photo
@@ -69,11 +70,15 @@ def check(site: TheSite, photo: str) -> None:
 @router.get("/suggestions")
 def suggestions(site: TheSite, photo: str, model: str) -> list[dict[str, Any]]:
     """Questions to try, each marked by asking the model now."""
-    found, asked = site.album.photo(photo), site.catalogue.model(model)
+    found = site.album.photo(photo)
+    try:
+        asked = site.catalogue.model(model)
+    except StillDownloading:  # unmarked, so that a photo can be opened meanwhile
+        asked = None
 
     def marked(truth: Truth) -> dict[str, Any]:
         try:
-            right = verdict(found, asked.ask(found.source, truth.question)).right
+            right = verdict(found, asked.ask(found.source, truth.question)).right if asked else None
         except InputError:  # a model that knows none of the question's words
             right = None
         return {

@@ -24,6 +24,8 @@ def heading(result: Description, say: Language) -> str:
 
 def footnote(result: Description, say: Language) -> str:
     parts = [f"Model {result['model']}, {result['training']}."]
+    if result["choices"]:
+        parts.append("Picked among the question’s own choices.")
     if result["steered"]:
         parts.append(f"Experiment: {result['steered']}.")
     if result["unknown_words"]:

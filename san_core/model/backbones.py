@@ -93,6 +93,8 @@ class Family:
     channels: int  # of each output
     load: Callable[[Weights, BackboneSpec], nn.Module] | None = None  # of a published one
     weights: Callable[[], Weights] = dict  # downloads them, once
+    cached: Callable[[], bool] = lambda: True  # whether `weights` needs no network
+    progress: Callable[[], float | None] = lambda: None  # the share of a running download
     build: Callable[[], nn.Module] | None = None  # of a registered one, with its weights loaded
     mean: tuple[float, ...] = IMAGENET_MEAN
     std: tuple[float, ...] = IMAGENET_STD
@@ -105,11 +107,17 @@ def _whole(repository: str, revision: str) -> dict[str, Any]:
     return {
         "revision": revision,
         "weights": lambda: load_file(hf_hub_download(repository, hub.FILE, revision=revision)),
+        "cached": lambda: bool(hub.cached_whole(repository, revision)),
     }
 
 
 def _part(part: hub.Part) -> dict[str, Any]:
-    return {"revision": part.revision, "weights": lambda: load_file(hub.fetch(part))}
+    return {
+        "revision": part.revision,
+        "weights": lambda: load_file(hub.fetch(part)),
+        "cached": lambda: hub.file_of(part).is_file(),
+        "progress": lambda: hub.fetching.get(part),
+    }
 
 
 def _convnet(weights: Weights, spec: BackboneSpec) -> nn.Module:
@@ -128,6 +136,13 @@ def _vgg19_weights() -> Weights:
     from torchvision.models import VGG19_Weights
 
     return VGG19_Weights.IMAGENET1K_V1.get_state_dict(check_hash=True)
+
+
+def _vgg19_cached() -> bool:
+    from torchvision.models import VGG19_Weights
+
+    name = Path(VGG19_Weights.IMAGENET1K_V1.url).name
+    return Path(torch.hub.get_dir(), "checkpoints", name).is_file()
 
 
 BLOCKS = tuple(str(block) for block in range(1, 13))
@@ -169,7 +184,7 @@ FAMILIES = {
         channels=2048,
     ),
     "vgg16": _CONVNET(**_part(VGG16), outputs=("pool5",)),
-    "vgg19": _CONVNET("IMAGENET1K_V1", ("pool5",), weights=_vgg19_weights),
+    "vgg19": _CONVNET("IMAGENET1K_V1", ("pool5",), weights=_vgg19_weights, cached=_vgg19_cached),
     "scenes": Family(
         "stored",
         ("last",),

@@ -27,12 +27,22 @@ class Part(NamedTuple):
 fetching: dict[Part, float] = {}  # the share that has arrived, while a download runs
 
 
+def cached_whole(repository: str, revision: str) -> Path | None:
+    """The repository's whole file, if the hub's own client has it on this machine."""
+    found = try_to_load_from_cache(repository, FILE, None, revision)
+    return Path(found) if isinstance(found, str) else None
+
+
+def file_of(part: Part) -> Path:
+    """Where the part is, or will be once it has been fetched."""
+    name = f"{part.repository.replace('/', '--')}-{part.prefix}{part.sha256[:8]}.safetensors"
+    own = Path(constants.HF_ASSETS_CACHE, "san-explorer", name)
+    return cached_whole(part.repository, part.revision) or own
+
+
 def fetch(part: Part) -> Path:
     """A safetensors file that holds the part. A download that was cut goes on where it stopped."""
-    if isinstance(whole := try_to_load_from_cache(part.repository, FILE, None, part.revision), str):
-        return Path(whole)
-    name = f"{part.repository.replace('/', '--')}-{part.prefix}{part.sha256[:8]}.safetensors"
-    file = Path(constants.HF_ASSETS_CACHE, "san-explorer", name)
+    file = file_of(part)
     if not file.is_file():
         file.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(file.with_suffix(".lock")):

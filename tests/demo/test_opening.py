@@ -1,6 +1,5 @@
 import pytest
 
-from demo import catalogue
 from demo.case import Case
 from demo.opening import FIRST, FORCING
 from demo.site import Site
@@ -56,11 +55,8 @@ def test_a_chosen_model_opens_in_its_own_world_or_on_its_own_data(tiny_file, sce
     assert opening.question == example.question
 
 
-def test_without_the_backbone_it_opens_on_scenes_and_tries_again_only_when_asked(
-    tmp_path, monkeypatch
-):
+def test_without_the_backbone_it_opens_on_scenes_until_the_weights_are_there(tmp_path, monkeypatch):
     monkeypatch.setattr(predictor, "_backbones", LruCache(4))
-    monkeypatch.setattr(catalogue, "RETRY_SECONDS", -1)
     monkeypatch.setenv("SAN_BACKBONES", str(tmp_path))
     site = Site()
     opening = site.opening()
@@ -70,7 +66,6 @@ def test_without_the_backbone_it_opens_on_scenes_and_tries_again_only_when_asked
         site.catalogue.model("photos")
 
     monkeypatch.delenv("SAN_BACKBONES")
-    assert site.opening() == opening  # a visitor who only opens the page waits for no download
     assert site.catalogue.model("photos").layers == 2
     assert (site.opening().model, site.opening().notice) == ("photos", "")
 

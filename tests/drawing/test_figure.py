@@ -9,7 +9,9 @@ from matplotlib.text import Text
 from PIL import Image
 
 from san_core import InputError, Model
+from san_core.drawing.captions import footnote
 from san_core.drawing.figure import figure_file
+from san_core.language import load_language
 
 QUESTION = "What color is the circle?"
 
@@ -43,6 +45,14 @@ def test_it_shows_the_photo_then_each_layer_s_own_map(tiny_model, size):
     figure.draw_without_rendering()
     box = figure.axes[1].get_window_extent()
     assert box.width / box.height == pytest.approx(size[0] / size[1], rel=0.01)
+
+
+def test_it_says_when_the_model_picked_among_choices(tiny_model, scene_photo):
+    picking = Model(replace(tiny_model.checkpoint, picks_choices=True), "picks")
+    picked, free = (m.ask(scene_photo, "Is the circle red or blue?") for m in (picking, tiny_model))
+    assert "own choices" in words_on(picked.figure())
+    assert "own choices" not in words_on(free.figure())
+    assert "只在问题给出的选项中挑选。" in footnote(picked.describe(), load_language("zh"))
 
 
 def test_it_says_what_a_reader_must_know(result, tiny_model, scene_photo):

@@ -1,7 +1,7 @@
 // The answer, its runners-up, and what a reader should know before trusting it.
 
 import { subscribe } from "../shell/state.js";
-import { said, unknownWords } from "../viewer/answer.js";
+import { amongChoices, said, unknownWords } from "../viewer/answer.js";
 import { fill, h, percent } from "../viewer/dom.js";
 import { t, translated } from "../viewer/language.js";
 import { bars } from "../viewer/widgets.js";
@@ -10,7 +10,7 @@ import { wayToPhrases } from "./phrases.js";
 
 export function answerCard() {
   const spoken = h("div", { role: "status" });
-  const rest = h("div", { "aria-label": t`The five most probable answers`, role: "group" });
+  const rest = h("div", { "aria-label": t`The most probable answers`, role: "group" });
   const card = h("div", { id: "ask-answer", class: "card" }, spoken, rest);
   card.dataset.hidden = t`Answer: ?`; // for the tour
   subscribe(["answer", "refusal", "question"], ({ answer, refusal, question }) => {
@@ -33,6 +33,6 @@ function absence({ truth, attention }) {
 
 export function notes() {
   const element = h("p", { id: "ask-notes", role: "status" });
-  subscribe(["answer"], ({ answer }) => fill(element, answer && [meaning(answer), unknownWords(answer), absence(answer), h("span", { class: "soft" }, t(answer.unmarked || answer.note)), asideNote(answer.case.model)]));
+  subscribe(["answer"], ({ answer }) => fill(element, answer && [meaning(answer), amongChoices(answer), unknownWords(answer), absence(answer), h("span", { class: "soft" }, t(answer.unmarked || answer.note)), asideNote(answer.case.model)]));
   return element;
 }

@@ -3,7 +3,7 @@
 import { latest, post } from "../shell/server.js";
 import { currentCase, modelNamed, state, subscribe, update } from "../shell/state.js";
 import { questionField } from "../shell/typing.js";
-import { said, unknownWords } from "../viewer/answer.js";
+import { amongChoices, said, unknownWords } from "../viewer/answer.js";
 import { fill, h, refill } from "../viewer/dom.js";
 import { english, t, translated } from "../viewer/language.js";
 import { asideNote } from "./experiment.js";
@@ -14,7 +14,7 @@ function side(name, group, ...heading) {
   const [result, maps] = [h("div", { class: "result", role: "status" }), sideMaps(group)];
   const element = h("div", { class: `card ${name}` }, heading, result, maps.element);
   async function show(asked, reply, refusal) {
-    fill(result, reply ? [said(reply), unknownWords(reply), asideNote(asked.model)] : h("p", { class: "refusal" }, refusal));
+    fill(result, reply ? [said(reply), amongChoices(reply), unknownWords(reply), asideNote(asked.model)] : h("p", { class: "refusal" }, refusal));
     await maps.show(asked, reply);
   }
   return { element, show };

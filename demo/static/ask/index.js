@@ -1,12 +1,12 @@
 // Ask: whatever changes the case (photo, question, model, boxes) goes through the shared state.
 // This file asks the server about each new case and hands the reply to the views.
 
+import { followDownloads } from "../shell/downloads.js";
 import { loadPhoto } from "../shell/panel.js";
 import { get, latest, post, prose, reading } from "../shell/server.js";
-import { CASE, currentCase, follow, modelNamed, site, state, subscribe, update } from "../shell/state.js";
+import { CASE, currentCase, follow, state, update } from "../shell/state.js";
 import { recallRuns } from "../shell/training.js";
 import { fill, h } from "../viewer/dom.js";
-import { t } from "../viewer/language.js";
 import { followAddress } from "./address.js";
 import { answerCard, notes } from "./answer.js";
 import { experimentBar } from "./experiment.js";
@@ -15,6 +15,7 @@ import { gallery } from "./gallery.js";
 import { chosenNote, introduction } from "./introduction.js";
 import { mainMaps } from "./maps.js";
 import { trainingPicker } from "./models.js";
+import { notice } from "./notice.js";
 import { announceDrawn } from "./open.js";
 import { phrases } from "./phrases.js";
 import { questionBox, suggestions } from "./question.js";
@@ -47,14 +48,8 @@ function ask() {
   newest(fetchReply(asked), (reply) => present(reply, ""), (error) => present(null, error.message));
 }
 
-/** Why the page opened on scenes, if it did, until a photo has been answered after all. */
-function notice() {
-  const element = h("p", { id: "ask-notice", class: "notice", role: "status" }, t(site.opening.notice));
-  subscribe(["answer"], ({ answer }) => answer && modelNamed(answer.case.model).world === "photos" && fill(element));
-  return element;
-}
-
 export async function mount(root) {
+  followDownloads();
   const restored = recallRuns().then(() => followAddress(complain)); // the address may name that model
   const [text, chosen] = await Promise.all([prose("ask"), get("ask/chosen"), restored]);
   fill(
@@ -68,7 +63,7 @@ export async function mount(root) {
   fill(
     root,
     introduction(text),
-    notice(),
+    notice(complain),
     gallery(root, complain),
     trouble,
     stage,

@@ -2,6 +2,7 @@
 
 import { legend } from "../shell/panel.js";
 import { twoQueries } from "../shell/two-queries.js";
+import { amongChoices } from "../viewer/answer.js";
 import { fill, h, percent } from "../viewer/dom.js";
 import { english, t } from "../viewer/language.js";
 import { bars, verdict } from "../viewer/widgets.js";
@@ -160,6 +161,6 @@ export function second(run) {
 
 export function answer(run) {
   const known = run.right === false && h("p", { class: "soft" }, t`The right answer is ${english(run.truth.answer)}.`);
-  const said = stack(h("p", { class: "said" }, english(run.answer), " ", verdict(run.right)), known, bars(run.top));
+  const said = stack(h("p", { class: "said" }, english(run.answer), " ", verdict(run.right)), known, bars(run.top), amongChoices(run));
   return beside(panelOf(run, { map: run.attention.at(-1), layer: run.attention.length, title: t`The last look` }).element, said);
 }

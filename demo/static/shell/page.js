@@ -23,8 +23,7 @@ const drawable = Promise.allSettled([translated, ...sheets]);
 
 function rootOf(name) {
   if (!roots.has(name)) {
-    const slow = name === "ask" && h("span", {}, t`The first start downloads the image backbone, 88 MB.`);
-    const waiting = h("p", { class: "loading", role: "status" }, t`Loading…`, slow);
+    const waiting = h("p", { class: "loading", role: "status" }, t`Loading…`);
     roots.set(name, h("div", { id: `tab-${name}`, class: "tab-root" }, waiting));
   }
   return roots.get(name);

@@ -7,6 +7,10 @@ const UPLOAD_ATTEMPTS = 5; // a proxy may cut every large request
 const PAGE = new URL("../../", import.meta.url);
 
 let lang = "en";
+let onAwaited;
+
+/** `listener(backbone)` hears of each request that is refused because that is still downloading. */
+export const watchAwaited = (listener) => (onAwaited = listener);
 
 /** Sets the language of the lessons. Other replies are in English, and translated here. */
 export const speak = (code) => (lang = code);
@@ -24,6 +28,7 @@ const send = (address, options, kind = "json") =>
     if (!response.status) throw new Error(t`The connection kept breaking: try again.`);
     if (response.status === 413) throw new Error(t`That is more than the server takes at once: send less.`);
     const refusal = await response.json().catch(() => ({}));
+    if (refusal.awaits) onAwaited?.(refusal.awaits);
     throw new Error(t(refusal.detail) ?? t`The server could not do that: try again.`);
   });
 

@@ -15,6 +15,7 @@ export const state = {
   answer: null, // the reply that Ask is showing
   refusal: "", // or the sentence that it shows in its place
   models: site.models,
+  downloads: site.downloads, // the backbones that are yet to arrive: see downloads.js
   run: null, // the visitor's training run: see training.js
   runBefore: null, // the last one before it that gave a model
   style: "outline",
@@ -36,6 +37,11 @@ const listeners = new Set();
 export function update(changes) {
   const changed = Object.keys(changes).filter((key) => changes[key] !== state[key]);
   Object.assign(state, changes);
+  announce(changed);
+}
+
+/** Tells the listeners of these keys, whether or not their values have changed. */
+export function announce(changed) {
   for (const { keys, listener } of [...listeners]) {
     if (keys.some((key) => changed.includes(key))) listener(state);
   }

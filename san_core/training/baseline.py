@@ -40,7 +40,9 @@ def question_only(data: DataSet, validation: float, progress: bool = True) -> Ch
     """Trained on the data's training part, once, and then cached. None if there is no such part."""
     if not data.part("train"):
         return None
-    recipe = Recipe(attention="none", validation=validation, epochs=6, batch_size=256)
+    recipe = Recipe(
+        attention="none", max_answers=1000, validation=validation, epochs=6, batch_size=256
+    )
     path = cache_folder() / "baselines" / f"{run_fingerprint(data, recipe)}{SUFFIX}"
     if cached := _cached(path):
         return cached

@@ -1,21 +1,24 @@
-"""Going on from a trained model: its recipe, and its network grown by new words and answers."""
+"""Going on from a trained model: its recipe, what it keeps, and the stage before the epochs."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import torch
 
 from san_core.checkpoint import Checkpoint, read_checkpoint
-from san_core.data.text import UNKNOWN_ID, Vocabulary
+from san_core.data.features import Features
 from san_core.errors import InputError
-from san_core.model.controls import build_network
 from san_core.model.network import SAN
+from san_core.training.linear_probe import fit_answers, queries_and_answers
+from san_core.training.objective import Objective
 from san_core.training.recipe import Recipe, recipe_settings
+from san_core.training.rehearsal import Rehearsal, RehearsingObjective, last_layer
+from san_core.training.training_set import TrainingSet
 
 # Small steps and few of them, so that little is forgotten. docs/project.md has the figures.
-DEFAULTS = {"learning_rate": 6e-4, "weight_decay": 0.0, "epochs": 15, "min_steps": 0}
+DEFAULTS = {"learning_rate": 2e-4, "weight_decay": 0.0, "epochs": 15, "min_steps": 0}
 INHERITED = ("split", "spread", "move_weight", "short_guidance", "dropout")
 SIZES = ("attention", "layers", "question", "embedding", "width", "hidden", "classifier")
 
@@ -24,7 +27,7 @@ def _fixed_by(model: Checkpoint) -> dict[str, Any]:
     spec = model.backbone
     backbone = {"backbone": spec.name, "image_size": spec.size, "backbone_output": spec.output}
     sizes = {name: getattr(model.architecture, name) for name in (*SIZES, "positions", "firmness")}
-    return backbone | sizes | {"word_vectors": "", "backbone_from": ""}
+    return backbone | sizes | {"word_vectors": "", "backbone_from": "", "tied_words": False}
 
 
 def recipe_of_run(source: str | os.PathLike[str] | None, changes: Mapping[str, Any]) -> Recipe:
@@ -44,29 +47,38 @@ def recipe_of_run(source: str | os.PathLike[str] | None, changes: Mapping[str, A
     return Recipe().changed(DEFAULTS | inherited | settings | fixed)
 
 
-@torch.no_grad()
-def grown(
-    model: Checkpoint, recipe: Recipe, seen: Vocabulary, answers: Sequence[str]
-) -> tuple[SAN, Vocabulary, list[str]]:
-    """A new word starts as the unknown word, which it was, and a new answer as the mean answer."""
-    characters = model.vocabulary.characters or seen.characters
-    vocabulary = Vocabulary([*model.vocabulary.words, *seen.words], characters)
-    answers = list(dict.fromkeys([*model.answers, *answers]))
-    torch.manual_seed(recipe.seed)
-    network = build_network(recipe.architecture(len(vocabulary), len(answers)))
-    old = model.network.state_dict()
-    for name, weight in network.state_dict().items():
-        if weight.shape == old[name].shape:
-            weight.copy_(old[name])
-            continue
-        kept = len(old[name])
-        weight[:kept] = old[name]
-        weight[kept:] = old[name][UNKNOWN_ID] if name == "w_e.weight" else old[name].mean(dim=0)
-    return network, vocabulary, answers
-
-
 def with_past(model: Checkpoint, start: Checkpoint) -> Checkpoint:
-    """What the first model was taught, it still was."""
-    marks = ("guided", "model_labelled", "practised_forcing")
-    kept = {name: getattr(model, name) or getattr(start, name) for name in marks}
-    return replace(model, trained_photos=model.trained_photos | start.trained_photos, **kept)
+    """The start, but for what the run changes. So its thresholds stay, and all it was taught."""
+    changed = ("network", "vocabulary", "answers", "recipe", "trained_on")
+    gathered = ("guided", "model_labelled", "practised_forcing", "picks_choices", "trained_photos")
+    return replace(
+        start,
+        **{name: getattr(model, name) for name in changed},
+        **{name: getattr(model, name) | getattr(start, name) for name in gathered},
+    )
+
+
+def _hold_word_channels(network: SAN) -> None:
+    """As in `tied`, training may not turn the space of words, in which layer 1 finds a thing."""
+    if not (n := network.architecture.word_channels):
+        return
+    network.layers[0].requires_grad_(False)
+    for name, weight in network.named_parameters():
+        if name.startswith(("w_i.", "w_position.", "question.w_c.0.")):
+            weight.register_hook(lambda grad: torch.cat([torch.zeros_like(grad[:n]), grad[n:]]))
+
+
+def begin(
+    model: Checkpoint, start: Checkpoint, taught: TrainingSet, features: Features
+) -> Objective:
+    """Fit the grown model's classifier to the rows, and return the loss for the epochs."""
+    recipe, network = taught.recipe, model.network
+    rows = [row for row in taught.examples if row.answer in model.answer_ids]
+    if not rows:
+        raise InputError("None of the data's answers is in the list: turn off answer_list.")
+    queries, answers = queries_and_answers(model, rows, features)
+    rehearsal = Rehearsal.of(model, queries, answers)
+    pace = min(1.0, recipe.learning_rate / DEFAULTS["learning_rate"])
+    fit_answers(last_layer(network), queries, answers, rehearsal, len(start.answers), pace)
+    _hold_word_channels(network)
+    return RehearsingObjective(network, features, recipe.spread, rehearsal)

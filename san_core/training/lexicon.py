@@ -1,11 +1,14 @@
 """A new model's words and answers."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from san_core.data.answer_list import all_answers, listed, spellings
+from san_core.data.example import Example
 from san_core.data.text import tokenize
+from san_core.errors import InputError
+from san_core.model.architecture import LIMITS
 from san_core.training.recipe import Recipe
 from san_core.training.training_set import Survey
 
@@ -25,10 +28,25 @@ def answer_id(ids: Mapping[str, int], answer: str, by_list: bool) -> int | None:
     return next((ids[spelling] for spelling in spellings(answer) if spelling in ids), None)
 
 
+def require_answers_within_limit(
+    examples: Iterable[Example], recipe: Recipe, known: Iterable[str]
+) -> None:
+    """Before any slow work. `known` are the answers of the model that is fine-tuned."""
+    if recipe.answer_list:
+        return
+    kept = Counter(example.answer for example in examples).most_common(recipe.max_answers or None)
+    count, (_, most) = len({*known, *dict(kept)}), LIMITS["answers"]
+    if count > most:
+        raise InputError(
+            f"The model would have {count:,} answers, and the limit is {most:,}: merge some, or "
+            "keep the most frequent with --set max_answers=N."
+        )
+
+
 def lexicon(survey: Survey, recipe: Recipe) -> Lexicon:
     words = [word for word, _ in survey.words.most_common()]
     if not recipe.answer_list:
-        answers = [answer for answer, _ in survey.answers.most_common(recipe.max_answers)]
+        answers = [answer for answer, _ in survey.answers.most_common(recipe.max_answers or None)]
         return Lexicon(words, answers, len(answers))
     spelt = [(found, n) for answer, n in survey.answers.items() if (found := spellings(answer))]
     plurals: Counter[str] = Counter()

@@ -22,7 +22,12 @@ from san_core.data.text import Vocabulary
 from san_core.errors import InputError, if_out_of_memory
 from san_core.evaluation.outcomes import predict
 from san_core.evaluation.probes import neighbour_questions
-from san_core.evaluation.selection import unsure_threshold, validation_score, validation_scores
+from san_core.evaluation.selection import (
+    FEWEST_FOR_THRESHOLD,
+    unsure_threshold,
+    validation_score,
+    validation_scores,
+)
 from san_core.model.backbones import Backbone
 from san_core.model.device import best_device
 from san_core.model.network import SAN
@@ -32,10 +37,11 @@ from san_core.training.batches import CollatedBatch, Collator, prefetched
 from san_core.training.distributed import ProcessGroup, is_main_process, process_group
 from san_core.training.embeddings import PretrainedWords
 from san_core.training.fast_paths import fast_paths_agree, use_fast_paths
-from san_core.training.fine_tuning import grown, with_past
+from san_core.training.fine_tuning import begin, with_past
 from san_core.training.history import history_path, write_history
-from san_core.training.lexicon import lexicon
+from san_core.training.lexicon import lexicon, require_answers_within_limit
 from san_core.training.muon import Muon
+from san_core.training.new_rows import grown
 from san_core.training.notices import notices
 from san_core.training.objective import Objective
 from san_core.training.outputs import require_outputs
@@ -101,6 +107,7 @@ class Run:
             progress and processes.is_main,
         )
         self.start = start = read_checkpoint(recipe.start_from) if recipe.start_from else None
+        require_answers_within_limit(data.part("train"), recipe, start.answers if start else ())
         self.validation, spec = data.part("val"), recipe.backbone_spec()
         if recipe.generate and recipe.chain_questions:
             self.validation += neighbour_questions(data.notes_of("val"))[0]
@@ -120,7 +127,7 @@ class Run:
         vocabulary = Vocabulary.of_split(words)
         self.words = PretrainedWords(recipe, words) if recipe.word_vectors else None
         if start:
-            network, vocabulary, answers = grown(start, recipe, vocabulary, answers)
+            network, vocabulary, answers = grown(start, recipe, vocabulary, answers, self.progress)
         else:
             photos = self.training_set.photos
             network = new_network(recipe, len(vocabulary), len(answers), self.features, photos)
@@ -150,10 +157,12 @@ class Run:
             trained_photos=trained_photos,
             picks_choices=recipe.picks_choices,
         )
+        self.collate = Collator(recipe, vocabulary, answers)
         if start:
             self.model = with_past(self.model, start)
-        self.collate = Collator(recipe, vocabulary, answers)
-        objective = Objective(network, self.features, recipe.spread)
+            objective = begin(self.model, start, self.training_set, self.features)
+        else:
+            objective = Objective(network, self.features, recipe.spread)
         self.objective = processes.wrap(
             objective, has_unused_weights=not network.architecture.looks
         )
@@ -227,6 +236,8 @@ class Run:
     def finish(self, state: RunState) -> Checkpoint:
         self.network.load_state_dict(state.best)
         model = self.words.extend(self.snapshot()) if self.words else self.snapshot()
+        if self.start and len(self.validation) < FEWEST_FOR_THRESHOLD:
+            return model  # with the start's thresholds
         outcomes = predict(model, self.validation, self.features)
         return replace(model, unsure_below=unsure_threshold(outcomes))
 

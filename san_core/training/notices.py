@@ -15,7 +15,8 @@ def notices(data: DataSet, taught: TrainingSet, answers: Collection[str]) -> Ite
     if recipe.attention == "none":  # the baseline, which runs before an evaluation
         return
     yield from caveat_lines(data.caveats("all"))
-    if left_out := sum(example.answer not in known for example in taught.examples):
+    left_out = sum(example.answer not in known for example in taught.examples)
+    if left_out and not recipe.answer_list:  # with the list, a synonym counts as its answer
         yield (
             f"Training rows left out, as their answers are past max_answers = "
             f"{recipe.max_answers:,}: {left_out:,}."

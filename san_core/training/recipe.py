@@ -31,7 +31,7 @@ MOST |= {
     f"{kind}_questions": 1000 for kind in ("chain", "everyday", "wording", "teacher", "backbone")
 }
 BELOW_ONE = ("forcing", "chain_forcing", "validation", "momentum", "label_smoothing")
-POSITIVE = ("max_answers", "epochs", "batch_size", "questions_per_photo", "learning_rate")
+POSITIVE = ("epochs", "batch_size", "questions_per_photo", "learning_rate")
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Recipe:
     # Data
     split: str = "official"
     validation: float = 0.1
-    max_answers: int = 1000
+    max_answers: int = 0  # all
     generate: bool = False
     generated_weight: float = 1.0
     caption_tagger: str = ""

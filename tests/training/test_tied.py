@@ -19,12 +19,13 @@ from san_core.errors import InputError
 from san_core.model.backbones import FAMILIES, Backbone, Family, backbone_spec
 from san_core.training import backbone_labels, tied
 from san_core.training.distributed import ProcessGroup
+from san_core.training.fine_tuning import recipe_of_run
 from san_core.training.loop import Run, train
 from san_core.training.recipe import Recipe
 
 N, GRID = 96, 6
 TAUGHT = ("cat", "dog", "cup", "car", "horse", "bowl")
-THINGS = ("wall", *TAUGHT, "rabbit", "violin", "lamp")  # a photo's pixels are their numbers
+THINGS = ("wall", *TAUGHT, "rabbit", "violin", "lamp", "zorp")  # a photo's pixels are their numbers
 LEFT, RIGHT = (0, 1 / 3, 1 / 3, 2 / 3), (2 / 3, 1 / 3, 1, 2 / 3)
 
 
@@ -36,7 +37,7 @@ def vectors(texts, progress=False):
 
 class KnowsWords(nn.Module):
     def forward(self, pixels):
-        numbers = (255 * pixels[:, 0]).round().long().flatten(1)
+        numbers = (255 * pixels[:, 0]).round().long().flatten(1) % len(THINGS)
         regions = F.pad(vectors(THINGS), (0, 2))[numbers]
         return torch.cat([regions, regions[:, [2 * GRID]]], dim=1)  # it names the left thing
 
@@ -101,6 +102,29 @@ def test_a_word_and_an_answer_that_training_never_saw_still_work(data, tmp_path)
     model = san_core.load(train(data, recipe(epochs=40), tmp_path / "m.safetensors", False))
     result = model.ask(photo(tmp_path, "rabbit", "violin"), "what is right of the rabbit")
     assert (result.answer, result.unknown_words) == ("violin", [])
+
+
+def test_fine_tuning_gives_new_words_their_vectors_and_holds_the_word_channels(data, tmp_path):
+    start = train(data, recipe(epochs=40), tmp_path / "start.safetensors", False)
+    rows = DataSet("mine", [Example(photo(tmp_path, "zorp", "cat"), "what is the zorp", "zorp")])
+
+    def tuned(name, **settings):
+        changes = {"start_from": str(start)} | settings
+        return san_core.load(train(rows, recipe_of_run(None, changes), tmp_path / name, False))
+
+    untaught = tuned("a.safetensors", learning_rate=1e-9, epochs=1)
+    result = untaught.ask(photo(tmp_path, "zorp", "dog"), "what is right of the zorp")
+    assert result.answer == "dog" and result.attention[0, 2:4, :2].sum() > 0.9
+    answers = untaught.checkpoint.network.w_u.weight[:, :N]
+    expected = F.normalize(vectors(["zorp"]))[0] * answers.norm(dim=1).median()
+    torch.testing.assert_close(
+        answers[untaught.answers.index("zorp")], expected, rtol=0.1, atol=0.01
+    )
+
+    old, new = read_checkpoint(start).network, tuned("b.safetensors").checkpoint.network
+    assert new.architecture.word_channels == N
+    assert torch.equal(new.w_i.weight[:N], old.w_i.weight[:N])
+    assert not torch.equal(new.w_i.weight[N:], old.w_i.weight[N:])
 
 
 def test_a_choice_is_picked_among_the_named_answers_by_their_scores(data, tmp_path):

@@ -58,6 +58,7 @@ class Result:
             "unknown_words": self.unknown_words,
             "unsure": self.unsure,
             "guided": self.guided,
+            **({"choices": self.choices} if self.choices else {}),
         }
 
     def describe(self) -> Description:

@@ -19,7 +19,7 @@ from san_core.checkpoint import read_checkpoint
 from san_core.data.batching import by_photo, tokens_of
 from san_core.data.photos import read_photo
 from san_core.data.readers import read_data
-from san_core.model.dino import Dino
+from san_core.model.transformer import Transformer
 from san_core.predictor import backbone_of
 
 Runner = Callable[[Tensor], Tensor]
@@ -33,7 +33,7 @@ def onnx_runner(graph: Path) -> Runner:
     return lambda pixels: torch.from_numpy(session.run(None, {"pixels": pixels.numpy()})[0])
 
 
-def runners(module: Dino, pixels: Tensor) -> dict[str, Runner]:
+def runners(module: Transformer, pixels: Tensor) -> dict[str, Runner]:
     def unfused(pixels: Tensor) -> Tensor:
         with sdpa_kernel(SDPBackend.MATH):
             return module(pixels)
@@ -62,14 +62,14 @@ def main(data: Daquar, model: str = "daquar", photos: int = 40) -> None:
     backbone, network = backbone_of(checkpoint), checkpoint.network
     groups = sorted(by_photo(read_data(data).part("train")).values(), key=len)[-photos:]
     inputs = [backbone.pixels([read_photo(group[0].photo)]).contiguous() for group in groups]
-    ways = runners(cast(Dino, backbone.module), inputs[0])
+    ways = runners(cast(Transformer, backbone.module), inputs[0])
     times: dict[str, list[float]] = {name: [] for name in ways}
     answers: dict[str, list[int]] = {name: [] for name in ways}
     for group, pixels in zip(groups, inputs, strict=True):
         tokens = tokens_of([group], checkpoint.vocabulary)
         for name, way in ways.items():
             start = time.process_time()
-            features = way(pixels).half().float()
+            features = way(pixels)[:, : backbone.spec.grid**2].half().float()
             times[name].append(time.process_time() - start)
             answers[name] += network(network.see(features), tokens).logits[0].argmax(-1).tolist()
     print(f"| Backbone | A photo | Same answer, of {len(answers[SHIPPED]):,} |\n|---|---|---|")

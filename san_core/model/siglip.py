@@ -74,7 +74,8 @@ class ImageBlocks(Transformer):
         super().__init__()
         self.taps = tuple(taps)
         self.embed = linear(weights, f"{IMAGE}embeddings.patch_embedding")
-        self.positions = nn.Parameter(weights[f"{IMAGE}embeddings.position_embedding.weight"])
+        positions = weights[f"{IMAGE}embeddings.position_embedding.weight"]
+        self.positions = nn.Parameter(positions.clone())  # or the whole file would stay mapped
         self.blocks, self.tokens = _blocks(weights, IMAGE, max(taps)), len(self.positions)
 
     def forward(self, pixels: Tensor) -> Tensor:

@@ -72,8 +72,9 @@ def in_category(category: str) -> list[str]:
 
 
 def commonness(name: str) -> float:
-    """A rough log probability beside the first of its group, for a name that no data counts."""
-    return -0.6 * math.log1p(entry.place / 6) if (entry := listed().get(name)) else 0.0
+    """A rough log probability beside the first of its group. A photo tells nouns apart unaided."""
+    entry = listed().get(name)
+    return -0.6 * math.log1p(entry.place / 6) if entry and entry.group in NOT_NOUNS else 0.0
 
 
 def spellings(text: str) -> list[str]:

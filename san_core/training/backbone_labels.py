@@ -20,7 +20,6 @@ from san_core.data.answer_list import (
     CATEGORIES,
     NOT_NOUNS,
     all_answers,
-    commonness,
     in_category,
     in_groups,
     listed,
@@ -67,7 +66,6 @@ class Labeller:
         self.boxable = self.rows.keys() - whole_scenes
         self.vectors = text_vectors(self.names, progress)
         self.thing_vectors = self.vectors[[self.rows[name] for name in self.things]]
-        self.commonness = torch.tensor([*map(commonness, self.names)]) / SHARPNESS
         self.categories = {
             category: (names, torch.tensor([self.rows[name] for name in names]))
             for category in (ANYTHING, *CATEGORIES)
@@ -84,7 +82,7 @@ class Labeller:
     ) -> PhotoNotes:
         """`whole` and `regions` are word channels. Its texts say that `mentioned` are there."""
         grid, rng = isqrt(len(regions)), random.Random(photo.name)
-        scores = self.vectors @ whole + self.commonness
+        scores = self.vectors @ whole
         best = scores.topk(DOUBTFUL)
         names, seen = {}, list(mentioned)
         for category, (members, rows) in self.categories.items():

@@ -20,7 +20,6 @@ from san_core.data.prefetching import loader_workers
 from san_core.data.steps import boxes_by_layer
 from san_core.data.text import UNKNOWN_ID, Vocabulary, tokenize
 from san_core.training.generated import BACKBONE, CHAINED, GENERATED
-from san_core.training.generated.subject import NOWHERE, NOWHERE_AS_SAID
 from san_core.training.guidance import Guide, guide
 from san_core.training.lexicon import answer_id
 from san_core.training.recipe import Recipe
@@ -126,7 +125,7 @@ class Collator:
 
     def _guidance_weight(self, slot: Example | None) -> float:
         """Most questions stay on one object, which tempts a layer to repeat the one before."""
-        moves = slot and slot.two_objects and slot.answer != "no"  # a no moves to the corners
+        moves = slot and slot.two_objects and slot.answer != "no"  # a no moves to the edge
         return self.recipe.guidance * (self.recipe.move_weight if moves else 1.0)
 
     def _guides(self, table: Sequence[Example | None], seen: np.ndarray | None) -> list[Guide]:
@@ -148,12 +147,7 @@ class Collator:
             return None
         regions = self.architecture.grid**2
         kept = max(1, round(regions * (1 - self.recipe.region_dropout)))
-        odds = torch.rand(photos, regions)
-        if self.recipe.generate:  # some of its questions send a layer to the corners
-            odds += torch.from_numpy(
-                coverage(NOWHERE + NOWHERE_AS_SAID, self.architecture.grid)
-            ).any(0)
-        return odds.topk(kept, sorted=False).indices
+        return torch.rand(photos, regions).topk(kept, sorted=False).indices
 
     def targets(self, table: Sequence[Example | None]) -> Tensor:
         """Each answer's share of the votes. A row of zeros, as for padding, adds no loss."""

@@ -30,7 +30,7 @@ from san_core.model.network import SAN
 from san_core.model.questions import QuestionCNN
 
 GAIN = 0.4  # so that the tanh passes the word channels nearly unchanged
-ECHO = 0.11  # of a word's vector in v_Q: about as much as layer 1 sees of that word
+ECHO = 0.16  # of a word's vector in v_Q: about as much as layer 1 sees of that word
 FLOOR = 1.5  # in every channel of a word that names nothing, so that it loses the max over t
 GATE_RATE = 5  # times layer 1's, since the gates are part of how that layer finds a thing
 OWN_RATE = 0.5  # at which an answer learns weights of its own

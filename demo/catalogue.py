@@ -30,9 +30,8 @@ class Entry:
 
     @cached_property
     def checkpoint(self) -> Checkpoint:
-        source = (
-            self._source
-        )  # not read to be run: after an edit to a formula, the page still opens
+        # Not read to be run: after an edit to a formula, the page still opens.
+        source = self._source
         return read_checkpoint(source, to_run=False) if isinstance(source, str) else source
 
     @property

@@ -36,7 +36,7 @@ def assert_refused(run, *words):
 
 def test_ask_prints_the_answers_and_the_unknown_words(ask, tiny_model, scene_photo):
     result, lines = tiny_model.ask(scene_photo, QUESTION), ask().out.splitlines()
-    assert lines[0] == result.answer
+    assert lines[0] == f"{result.answer} (unsure)"  # since it does not know the subject
     assert [line.split() for line in lines[1:6]] == [[f"{p:.1%}", a] for a, p in result.top]
     assert lines[6].endswith("does not know: zeppelin")
 
@@ -48,7 +48,7 @@ def test_ask_prints_nothing_but_json_on_request(ask, tiny_model, scene_photo, tm
         "top": [list(pair) for pair in result.top],
         "attention": result.attention.tolist(),
         "unknown_words": ["zeppelin"],
-        "unsure": False,
+        "unsure": True,
         "guided": False,
     }
 

@@ -19,6 +19,7 @@ from san_core.data.features import Features, extract_features
 from san_core.data.identity import photo_ids
 from san_core.data.photos import content_key
 from san_core.data.text import Vocabulary
+from san_core.data.word_vectors import load_spacy
 from san_core.errors import InputError, if_out_of_memory
 from san_core.evaluation.outcomes import predict
 from san_core.evaluation.probes import neighbour_questions
@@ -111,14 +112,13 @@ class Run:
         self.validation, spec = data.part("val"), recipe.backbone_spec()
         if recipe.generate and recipe.chain_questions:
             self.validation += neighbour_questions(data.notes_of("val"))[0]
-        stored = start.backbone_weights if start else stored_backbone(recipe)
-        features = self._features(stored)
         if recipe.generate and recipe.teacher_labels:
             data = with_teacher_labels(data, recipe.teacher_labels)
         if recipe.generate and recipe.backbone_questions:
-            data = with_backbone_labels(data, features, self.progress)
+            if recipe.caption_tagger:
+                load_spacy(recipe.caption_tagger)  # if it is missing, say so before the slow work
+            data = with_backbone_labels(data, self._features({}), self.progress)
         self.training_set = TrainingSet(data, recipe)
-        self.features = AlteredFeatures(features, self.training_set.altered)
         trained_photos = frozenset(photo_ids(self.training_set.photos).values())
         self._leave_out(trained_photos | (start.trained_photos if start else frozenset()))
 
@@ -126,6 +126,9 @@ class Run:
         (words, answers, taught), boxed = lexicon(survey, recipe), survey.boxed
         vocabulary = Vocabulary.of_split(words)
         self.words = PretrainedWords(recipe, words) if recipe.word_vectors else None
+
+        stored = start.backbone_weights if start else stored_backbone(recipe)
+        self.features = AlteredFeatures(self._features(stored), self.training_set.altered)
         if start:
             network, vocabulary, answers = grown(start, recipe, vocabulary, answers, self.progress)
         else:

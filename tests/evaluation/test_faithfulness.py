@@ -1,6 +1,7 @@
 """Faithfulness, on a network wired by hand so that the truth is known."""
 
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -30,7 +31,7 @@ def measure(random_checkpoint, tmp_path, monkeypatch):
     photo, path = Image.new("RGB", (80, 40), "white"), tmp_path / "photo.png"
     photo.paste("blue", (20 * COLUMN, 10 * ROW, 20 * COLUMN + 20, 10 * ROW + 10))
     photo.save(path)
-    monkeypatch.setattr(module, "backbone_of", lambda model: blueness)
+    monkeypatch.setattr(module, "backbone_of", lambda model: SimpleNamespace(regions=blueness))
 
     def run(looks_for_blue):
         model = random_checkpoint(layers=1)

@@ -1,5 +1,7 @@
 """A page whose only models are untrained ones, of every kind that the lesson has to draw."""
 
+from functools import cache
+
 import pytest
 
 from demo import catalogue
@@ -18,6 +20,7 @@ KINDS = {
 
 @pytest.fixture
 def untrained_site(random_checkpoint, monkeypatch):
+    made = cache(lambda name: random_checkpoint(**KINDS[name]))  # once, so a test may change it
     monkeypatch.setattr(catalogue, "shipped_models", lambda: list(KINDS))
-    monkeypatch.setattr(catalogue, "read_checkpoint", lambda name: random_checkpoint(**KINDS[name]))
+    monkeypatch.setattr(catalogue, "read_checkpoint", lambda name, **_: made(name))
     return Site("scenes")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from PIL import Image
 
-from san_core.data.photos import read_photo
+from san_core.data.photos import is_picture, read_photo
 from san_core.drawing.description import Description, map_titles, training_label
 from san_core.errors import InputError
 from san_core.experiment import Experiment
@@ -135,8 +135,8 @@ class Result:
 
         try:
             picture = read_photo(path)
-        except InputError:
-            return True
+        except InputError:  # an HDR or a huge photo is refused, and is a photo all the same
+            return not is_picture(path) or contains(path, MARK)
         if self.experiment.covered(picture).tobytes() == self.photo.tobytes():  # a chart, say
             return False
         return contains(path, MARK) or was_written(PICTURES, path)

@@ -223,3 +223,11 @@ def test_a_callers_autocast_changes_nothing(tiny_file, scene_photo):
     with torch.autocast("cpu"):
         inside = san_core.load(tiny_file).ask(scene_photo, "what color is the circle")
     assert (inside.top, inside.attention.tolist()) == (plain.top, plain.attention.tolist())
+
+
+def test_saving_keeps_a_photo_that_is_too_large_to_read(tiny_model, scene_photo, tmp_path):
+    Image.new("1", (12_000, 11_000)).save(huge := tmp_path / "huge.png")
+    before = huge.read_bytes()
+    with pytest.raises(InputError, match="force"):
+        tiny_model.ask(scene_photo, "what color is the circle").save(huge)
+    assert huge.read_bytes() == before

@@ -241,3 +241,14 @@ def content_key(source: PhotoSource) -> bytes:
         digest = hashlib.sha256(image.tobytes())
     digest.update(repr((layout, colours)).encode())
     return digest.digest()
+
+
+def is_picture(path: Path) -> bool:
+    """By its header, whether or not `read_photo` would accept it."""
+    try:
+        Image.open(path, formats=FORMATS).close()
+    except Image.DecompressionBombError:
+        return True
+    except OSError:
+        return False
+    return True

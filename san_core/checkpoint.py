@@ -174,7 +174,10 @@ def _verified(file: Any) -> tuple[dict[str, Any], dict[str, Tensor]]:
     if version != 1 or "san_checksum" in metadata:
         intact = metadata.get("san_checksum") == checksum(metadata["san"], tensors)
     else:  # a class of the user's may start its layers at zero
-        own = () if is_built_in(Architecture(**described["architecture"])) else ("layers.",)
+        own: tuple[str, ...] = (
+            () if is_built_in(Architecture(**described["architecture"])) else ("layers.",)
+        )
+        own += ("feature_mean",) * (described["backbone"]["revision"] == "own")  # or its channels
         built_in = (pair for pair in tensors.items() if not pair[0].startswith(own))
         intact = not any(has_stretch_of_zeros(*pair) for pair in built_in)
     if not intact:

@@ -18,6 +18,7 @@ from san_core.data.identity import photo_id
 from san_core.data.readers import read_data
 from san_core.model.attention import AttentionLayer
 from san_core.model.backbones import FAMILIES
+from san_core.model.integrity import has_stretch_of_zeros
 from san_core.training.distributed import ProcessGroup
 from san_core.training.loop import Run, train
 
@@ -136,3 +137,9 @@ def test_after_an_edit_the_page_offers_a_new_model_and_refuses_the_old(
     assert catalogue.model("new").layers == catalogue.entry("scenes").describe()["layers"] == 2
     with pytest.raises(InputError, match="other formulas"):
         catalogue.model("scenes")
+
+
+def test_zeros_among_the_features_means_are_damage_unless_all_are_zero():
+    means = torch.cat([torch.ones(300), torch.zeros(300)])
+    assert has_stretch_of_zeros("feature_mean", means)
+    assert not has_stretch_of_zeros("feature_mean", 0 * means)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from filelock import FileLock
 from huggingface_hub import constants, get_session, hf_hub_url, try_to_load_from_cache
+from safetensors import SafetensorError, safe_open
 from tqdm.auto import tqdm
 
 FILE = "model.safetensors"
@@ -41,17 +42,27 @@ def file_of(part: Part) -> Path:
 
 
 def fetch(part: Part) -> Path:
-    """A safetensors file that holds the part. A download that was cut goes on where it stopped."""
-    file = file_of(part)
-    if not file.is_file():
+    """A safetensors file that holds the part. A cut download resumes; a damaged one is redone."""
+    if whole := cached_whole(part.repository, part.revision):
+        return whole
+    if not _is_intact(file := file_of(part), part):
         file.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(file.with_suffix(".lock")):
             try:
-                if not file.is_file():
+                if not _is_intact(file, part):
                     _download(part, file)
             finally:
                 fetching.pop(part, None)
     return file
+
+
+def _is_intact(file: Path, part: Part) -> bool:
+    try:
+        with safe_open(file, framework="pt"), file.open("rb") as content:
+            content.seek(8 + int.from_bytes(content.read(8), "little"))
+            return hashlib.file_digest(content, "sha256").hexdigest() == part.sha256
+    except (OSError, SafetensorError):
+        return False
 
 
 def _bytes(part: Part, start: int, end: int) -> Iterator[bytes]:
@@ -91,9 +102,7 @@ def _download(part: Part, file: Path) -> None:
             for chunk in _bytes(part, start + have, end) if have < total else ():
                 bar.update(out.write(chunk))
                 fetching[part] = (out.tell() - len(header)) / total
-        out.seek(len(header))
-        intact = hashlib.file_digest(out, "sha256").hexdigest() == part.sha256
-    if not intact:
+    if not _is_intact(partial, part):
         partial.unlink()
         raise OSError(f"the download of {part.repository} was damaged")
     partial.replace(file)

@@ -25,7 +25,7 @@ def has_stretch_of_zeros(name: str, weight: Tensor) -> bool:
     a sector in which every bit is 0.
     """
     length = SECTOR
-    if name == "feature_mean":  # zero for a network that never looks
+    if name == "feature_mean" and not weight.any():  # of a network that never looks
         return False
     if name == "w_e.weight":  # row 0 is padding, and a short word vector is filled with zeros
         weight, length = weight[1:], max(SECTOR, 2 * weight.shape[1])

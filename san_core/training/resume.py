@@ -18,6 +18,7 @@ from san_core.model.formulas import fingerprint, same_formulas
 from san_core.model.integrity import checksum
 from san_core.model.network import SAN
 from san_core.training.recipe import Recipe
+from san_core.training.teacher_labels import labels_file
 from san_core.writing import write_atomically
 
 
@@ -29,6 +30,8 @@ def run_fingerprint(data: DataSet, recipe: Recipe, photos: bytes = b"") -> str:
         digest.update(repr(record).encode())
     if recipe.everyday_questions:
         digest.update(repr([notes.found for notes in data.notes.values()]).encode())
+    if recipe.generate and recipe.teacher_labels:
+        digest.update(labels_file(recipe.teacher_labels).read_bytes())
     return digest.hexdigest()[:24]
 
 

@@ -23,10 +23,13 @@ def _clean(topic: str, answer: str) -> str:
     return found[-1] if fits else ""
 
 
-def with_teacher_labels(data: DataSet, source: str) -> DataSet:
+def labels_file(source: str) -> Path:
     """`source` is a CSV in `checkpoints/`, or any other by its path."""
-    file = shipped("checkpoints") / source
-    file, labels = file if file.is_file() else Path(source), defaultdict(list)
+    return file if (file := shipped("checkpoints") / source).is_file() else Path(source)
+
+
+def with_teacher_labels(data: DataSet, source: str) -> DataSet:
+    file, labels = labels_file(source), defaultdict(list)
     with reading(file, "a teacher's labels"):
         for row in csv.DictReader(read_lines(file)):
             answer = _clean(row["topic"], row["answer"])

@@ -89,3 +89,10 @@ def test_a_server_that_would_send_the_whole_file_is_refused(server):
     server.ranges, server.cut_after = False, 100
     with pytest.raises(OSError, match="did not send the bytes asked for"):
         hub.fetch(PART)
+
+
+@pytest.mark.parametrize("damage", [lambda b: b[:-2000] + bytes(2000), lambda b: b[:-8]])
+def test_a_file_that_was_damaged_later_is_fetched_again(server, damage):
+    file = hub.fetch(PART)
+    file.write_bytes(damage(file.read_bytes()))
+    assert_whole(hub.fetch(PART))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from san_core.data.answer_list import NOT_NOUNS, listed, spellings
 
 ARTICLES = ("a", "an")
+ASKS_FOR = {"how many": "number", "what color": "colour", "what colour": "colour"}
 LONGEST = 3  # words of one option
 FURTHEST = 4  # words after "or", at which the second option may start
 
@@ -50,7 +51,7 @@ def _around(words: Sequence[str], at: int, known: Container[str]) -> Iterator[Op
             break
     else:
         # "Orange" is listed as a colour, and "sitting" is not of the kind of "asleep".
-        if not (later and (left := _ending_at(words, at, known))):
+        if not (later and (left := _ending_at(words, at, known))) or left.kind == "number":
             return
         right = later[0]
     yield from (left, right)
@@ -63,8 +64,17 @@ def _around(words: Sequence[str], at: int, known: Container[str]) -> Iterator[Op
         yield left
 
 
+def _can_answer(option: Option, words: Sequence[str]) -> bool:
+    """Not where the "or" lies in what is asked about: "how many cats or dogs?"."""
+    if wanted := ASKS_FOR.get(" ".join(words[:2])):
+        return option.kind == wanted
+    definite = option.start > 0 and words[option.start - 1] in ("the", "this", "that")
+    return "any" not in words and not (words[0] in ("what", "where", "how", "why") and definite)
+
+
 def choices(words: Sequence[str], known: Container[str]) -> list[str]:
     """Those of the `known` answers that the question offers, in its order: two or more, or none."""
     found = (o for at, word in enumerate(words) if word == "or" for o in _around(words, at, known))
-    offered = list(dict.fromkeys(o.answer for o in sorted(found, key=lambda o: o.start)))
-    return offered if len(offered) > 1 else []
+    options = sorted(found, key=lambda option: option.start)
+    offered = list(dict.fromkeys(option.answer for option in options))
+    return offered if offered[1:] and all(_can_answer(o, words) for o in options) else []

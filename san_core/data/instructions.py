@@ -17,12 +17,12 @@ WORDS = frozenset(
     provided punctuation question questions quick reasoning render reply required respond response
     return say sentence sentences short shortest should simple simply single succinct succinctly
     tell terse text than the this three to true two unanswerable use using very when will with
-    without word words would write yes you your""".split()
+    without word words would write yes you your four five noun""".split()
 )
 # And it holds one of these, so "One or two?" is none either.
 CUE = re.compile(
     r"\b(?:answer|respond|response|reply|explain|explanations?|briefly|concisely|succinctly"
-    r"|(?:one|1|single|few|two|three)[- ]words?(?! or (?:two|a|more)\b)|yes(?: or |/)no"
+    r"|(?:one|1|single|few|two|three|four|five)[- ]words?(?! or (?:two|a|more)\b)|yes(?: or |/)no"
     r"|(?:be|keep it) (?:very )?(?:brief|short|concise)|(?:only|just) (?:a|the) number"
     r"|(?:number|digit)s? only)\b"
 )
@@ -34,7 +34,7 @@ WORD = re.compile(r"\w+(?:'\w+)?")
 # Where an instruction may start in the middle of a sentence, and one that may open a sentence.
 JOINED = re.compile(
     r"(?:,|\s(?=(?:please )?(?:answer|respond|reply) (?:with|in|using|briefly|yes|the question)\b)"
-    r"|(?<!written)\s(?=(?:in|with|using) (?:just |only )?(?:one|1|a single) word\b))"
+    r"|(?<!written)\s(?=(?:in|using) (?:just |only )?(?:one|1|a single) word\b))"
 )
 OPENING = re.compile(r"(.*?)(?:,|\s(?=(?:what|which|who|where|how|why)\b))")
 

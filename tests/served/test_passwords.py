@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
@@ -44,6 +45,7 @@ def test_a_class_gets_in_ahead_of_a_thousand_guesses(monkeypatch, address):
         guesses = [sign_in("the guesser's", False) for _ in range(1000)]
         await asyncio.gather(*guesses, *(sign_in(address, True) for _ in range(30)))
 
-    asyncio.run(together())
+    with ThreadPoolExecutor(1) as apart:  # Playwright may have this thread's event loop
+        apart.submit(asyncio.run, together()).result()
     assert len(checked) == 1030
     assert sum(checked[: throttle.SLOTS + 2 * 30]) == 30

@@ -1,13 +1,14 @@
 """A data set as the readers return it, and its cut into training, validation and test."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from san_core.data.example import PARTS, Example
-from san_core.data.identity import copy_groups
+from san_core.data.identity import copy_groups, photo_id
 from san_core.data.things import Objects
 from san_core.errors import InputError
 
@@ -84,14 +85,19 @@ class DataSet:
     def with_validation(self, share: float) -> "DataSet":
         """Hold out whole training photos, with their copies, unless the data has a validation part.
 
-        The choice goes by file name, so it is the same for every seed and every model.
+        The choice goes by file name, so it is the same for every seed and every model. Where
+        different photos share a name, it goes by their content too.
         """
         if not share or any(example.split == "val" for example in self.examples):
             return self
-        groups = sorted(
-            copy_groups(example.photo for example in self.part("train")),
-            key=lambda group: min(hashlib.sha256(photo.name.encode()).digest() for photo in group),
-        )
+        groups = copy_groups(example.photo for example in self.part("train"))
+        uses = Counter(name for group in groups for name in {photo.name for photo in group})
+
+        def rank(photo: Path) -> bytes:
+            content = photo_id(photo) if uses[photo.name] > 1 else b""
+            return hashlib.sha256(photo.name.encode() + content).digest()
+
+        groups.sort(key=lambda group: min(map(rank, group)))
         count = min(round(share * len(groups)), len(groups) - 1)
         held = {photo for group in groups[:count] for photo in group}
         return DataSet(

@@ -1,6 +1,8 @@
+import hashlib
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from san_core.data.dataset import DataSet, PhotoNotes
 from san_core.data.example import Example
@@ -31,6 +33,30 @@ def test_the_cut_is_the_same_in_another_folder_and_order():
     here, there = data_set(*[""] * 40), data_set(*[""] * 40, folder="there")
     there.examples.reverse()
     assert names(here.with_validation(0.2), "val") == names(there.with_validation(0.2), "val")
+
+
+def test_distinct_names_alone_decide_the_cut():
+    by_hash = sorted(
+        (f"{n}.jpg" for n in range(40)), key=lambda n: hashlib.sha256(n.encode()).digest()
+    )
+    assert names(data_set(*[""] * 40).with_validation(0.1), "val") == set(by_hash[:4])
+
+
+def test_photos_of_one_name_are_not_held_out_by_their_row(tmp_path):
+    def held(folder, numbers):
+        examples = []
+        for number in numbers:
+            photo = tmp_path / folder / str(number) / "photo"
+            photo.parent.mkdir(parents=True)
+            Image.new("L", (2, 2), number).save(photo, "PNG")
+            examples.append(Example(photo, "what?", f"class {number // 10}"))
+        data = DataSet("made", examples).with_validation(0.1)
+        assert len({example.answer for example in data.part("train")}) == 10
+        return {example.photo.parent.name for example in data.part("val")}
+
+    here = held("here", range(100))
+    assert len(here) == 10
+    assert here == held("there", reversed(range(100)))
 
 
 def test_data_with_a_validation_part_keeps_it():

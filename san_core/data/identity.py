@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -13,14 +14,14 @@ import numpy as np
 from PIL import Image
 
 from san_core.data.bit_depth import has_deep_colour
-from san_core.data.photos import MAX_BYTES, content_key
+from san_core.data.photos import MAX_BYTES, PhotoSource, content_key, read_photo
 from san_core.errors import InputError
 
 ID_BYTES = 6  # among 100,000 photos, two share an id once in 50,000 data sets
 # Checkpoints keep these ids, so they must never change. That rules out `read_photo`, which may
 # be improved, and the formats whose decoders round differently from one version to the next.
 EXACT_FORMATS = ("JPEG", "PNG", "GIF", "BMP", "TIFF", "PPM")
-MOST_PIXELS = 26_000_000  # a larger photo is known by its bytes, which takes no memory
+MOST_PIXELS = 26_000_000  # a larger photo has the id of its bytes
 THREADS = min(8, os.cpu_count() or 1)
 
 SIDE = 16  # of a thumbnail
@@ -31,7 +32,7 @@ MOST_COPIES = 8  # more than these are many shots of one scene, which may differ
 
 class _Content(NamedTuple):
     id: bytes
-    thumbnail: bytes = b""
+    thumbnails: frozenset[bytes] = frozenset()
 
 
 def photo_id(photo: Path) -> bytes:
@@ -48,16 +49,20 @@ def copy_groups(photos: Iterable[Path]) -> list[list[Path]]:
     Such a likeness is no proof, so it may keep a photo out of a score, but never out of training.
     """
     contents = _contents(photos)
-    original = _originals(sorted({each for each in contents.values() if each.thumbnail}))
     groups: dict[bytes, list[Path]] = {}
     for photo, content in contents.items():
-        groups.setdefault(original.get(content.id, content.id), []).append(photo)
-    return list(groups.values())
+        groups.setdefault(content.id, []).append(photo)
+    looks = sorted({(each.id, small) for each in contents.values() for small in each.thumbnails})
+    for copy, original in _alike(looks):
+        if (moved := groups[copy]) is not (group := groups[original]):
+            group.extend(moved)
+            groups.update((contents[photo].id, group) for photo in moved)
+    return list({group[0]: group for group in groups.values()}.values())
 
 
-def _originals(contents: Sequence[_Content]) -> dict[bytes, bytes]:
-    """For each id, one id that stands for all that look like it."""
-    joined = np.frombuffer(b"".join(content.thumbnail for content in contents), np.uint8)
+def _alike(looks: Sequence[tuple[bytes, bytes]]) -> list[tuple[bytes, bytes]]:
+    """From ids, each with a thumbnail, the pairs of ids that look alike."""
+    joined = np.frombuffer(b"".join(thumbnail for _, thumbnail in looks), np.uint8)
     cells = joined.reshape(-1, SIDE * SIDE, 3)
     order = cells.sum(axis=(1, 2)).argsort(kind="stable")
     cells = cells[order].astype(np.int16)
@@ -70,8 +75,9 @@ def _originals(contents: Sequence[_Content]) -> dict[bytes, bytes]:
         first[same + gap] = same
     for at in range(len(first)):
         first[at] = first[first[at]]
-    sizes, ids = Counter(first), [contents[at].id for at in order]
-    return {ids[at]: ids[to] for at, to in enumerate(first) if sizes[to] <= MOST_COPIES}
+    ids = [looks[at][0] for at in order]
+    sizes = Counter(to for to, _ in set(zip(first, ids, strict=True)))
+    return [(ids[at], ids[to]) for at, to in enumerate(first) if sizes[to] <= MOST_COPIES]
 
 
 def _contents(photos: Iterable[Path]) -> dict[Path, _Content]:
@@ -101,15 +107,26 @@ def _read(photo: Path, size: int, *version: int) -> _Content:
             raise
         except Exception:  # each of Pillow's decoders fails in ways of its own
             pass
-    return _Content(content_key(photo)[:ID_BYTES])
+    return _Content(content_key(photo)[:ID_BYTES], _as_shown(photo))
 
 
 def _of_pixels(image: Image.Image) -> _Content:
     deep = image.mode.startswith(("I", "F"))  # grey that conversion would clip
     digest = hashlib.sha256(repr(image.size).encode())
     digest.update((image if deep else image.convert("RGBA")).tobytes())
-    if deep:
-        return _Content(digest.digest()[:ID_BYTES])
-    colour = image if image.mode == "RGB" else image.convert("RGBA").convert("RGB")
-    small = colour.resize((SIDE, SIDE), Image.Resampling.BILINEAR)
-    return _Content(digest.digest()[:ID_BYTES], small.tobytes())
+    thumbnails = _as_shown(image)
+    if not deep:  # as stored too: many programs drop the orientation and the profile from a copy
+        colour = image if image.mode == "RGB" else image.convert("RGBA").convert("RGB")
+        thumbnails |= {_thumbnail(colour)}
+    return _Content(digest.digest()[:ID_BYTES], thumbnails)
+
+
+def _as_shown(source: PhotoSource) -> frozenset[bytes]:
+    """The thumbnail of the upright sRGB picture. A photo that is refused has none."""
+    with suppress(InputError):
+        return frozenset([_thumbnail(read_photo(source))])
+    return frozenset()
+
+
+def _thumbnail(image: Image.Image) -> bytes:
+    return image.resize((SIDE, SIDE), Image.Resampling.BILINEAR).tobytes()

@@ -287,6 +287,42 @@ def test_the_folders_are_the_split_with_a_table_in_each(tmp_path):
         read(tmp_path)
 
 
+def one_table_over(folder, names):
+    rows = [(photos_in(folder / name) / "a.png", "What?", "cat") for name in names]
+    return as_csv(folder / "metadata.csv", rows)
+
+
+@pytest.mark.parametrize(
+    "names", [("valid", "invalid"), ("valid", "train_ticket"), ("train/valid", "train/invalid")]
+)
+def test_folders_of_classes_are_no_split(tmp_path, names):
+    assert splits(one_table_over(tmp_path, names)) == ["", ""]
+
+
+@pytest.mark.parametrize(
+    ("names", "held_out"),
+    [
+        (("train", "eval"), "val"),
+        (("train2017", "val2017"), "val"),
+        (("train", "test1"), "test"),
+        (("seg_train", "seg_test"), "test"),
+    ],
+)
+def test_other_names_of_folders_that_are_a_split(tmp_path, names, held_out):
+    assert splits(one_table_over(tmp_path / "one", names)) == ["train", held_out]
+    for name in names:
+        as_csv(photos_in(tmp_path / "each" / name) / "metadata.csv", ROWS[:1])
+    assert sorted(splits(tmp_path / "each")) == sorted(["train", held_out])
+
+
+@pytest.mark.parametrize(("known", "other"), [("train", "unseen"), ("valid", "invalid")])
+def test_a_folder_s_table_is_never_left_out_in_silence(tmp_path, known, other):
+    for name in (known, other):
+        as_csv(photos_in(tmp_path / name) / "metadata.csv", ROWS)
+    with pytest.raises(InputError, match=f"{other} is not of train, validation or test"):
+        read(tmp_path)
+
+
 def test_the_hub_s_shards_are_the_split(folder, tmp_path):
     table, hub = pa.table(COLUMNS | {"image": held(folder)}), tmp_path / "hub"
     for at, name in enumerate(["test-00000-of-00001", *(f"train-0000{n}-of-00002" for n in "01")]):

@@ -3,17 +3,17 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from san_core.errors import InputError
 
 SPLITS = {"": "", "train": "train", "training": "train", "test": "test", "testing": "test"}
-SPLITS |= dict.fromkeys(("val", "valid", "validation", "dev"), "val")
+SPLITS |= dict.fromkeys(("val", "valid", "validation", "dev", "eval", "evaluation"), "val")
 ENDINGS = (".csv", ".jsonl", ".json", ".parquet", ".xlsx", ".tsv")
 TABLES = [f"{stem}{ending}" for ending in ENDINGS for stem in ("questions", "metadata")]
 TABLE_FOLDERS = ("data", "annotations")
-# Only these may stand beside the split's name: test_tube/ and test_predictions.csv are no split.
+# These may stand beside any split's name: test_tube/ and test_predictions.csv are no split.
 FILLERS = {"data", "dataset", "set", "split", "metadata", "questions", "annotations", "qa", "vqa"}
 FILLERS |= {"image", "images", "img", "imgs", "photos", "pics", "pictures"}
 SHARD = re.compile(r"-\d+(-of-\d+(-[0-9a-f]+)?)?$")  # as in train-00000-of-00002
@@ -25,17 +25,35 @@ def split_named(name: str) -> str:
     return SPLITS.get(words[0], "") if len(words) == 1 else ""
 
 
+def _splits_among(names: Iterable[str]) -> dict[str, str]:
+    """Folders may add numbers, as val2017 does, or words that they share: seg_train, seg_test."""
+    found = {}
+    for name in set(names):
+        words = [word for word in re.findall(r"[^\W\d_]+", name.lower()) if word not in FILLERS]
+        if word := next((word for word in words if word in SPLITS), None):
+            words.remove(word)
+            found[name] = SPLITS[word], tuple(words)
+    training = {rest for split, rest in found.values() if split == "train"}
+    shared = training & {rest for split, rest in found.values() if split != "train"}
+    return {name: split for name, (split, rest) in found.items() if not rest or rest in shared}
+
+
 def splits_by_folder(folders: Collection[Path]) -> dict[Path, str]:
-    """The split of each folder of photos. A name that all of them lie under divides nothing."""
+    """The split of each folder of photos. A name that all of them lie under divides nothing.
+
+    Nor does any, unless one is for training: valid/ and invalid/ are classes.
+    """
     paths = {folder: Path(os.path.abspath(folder)).parts for folder in folders}  # noqa: PTH100
     shared = next(
         (at for at, names in enumerate(zip(*paths.values(), strict=False)) if len(set(names)) > 1),
-        min(map(len, paths.values())),
+        min(map(len, paths.values()), default=0),
     )
-    return {
-        folder: next(filter(None, map(split_named, names[shared:])), "")
+    named = _splits_among(name for names in paths.values() for name in names[shared:])
+    splits = {
+        folder: next(filter(None, map(named.get, names[shared:])), "")
         for folder, names in paths.items()
     }
+    return splits if "train" in splits.values() else dict.fromkeys(splits, "")
 
 
 def _entries(folder: Path) -> list[Path]:
@@ -50,10 +68,12 @@ def _own_table(folder: Path) -> list[Path]:
 def _split_tables(folder: Path) -> dict[Path, str]:
     """Such as train.csv, train-00000-of-00002.parquet, train/metadata.csv or train/0000.parquet."""
     entries, tables = _entries(folder), {}
+    folders = [entry for entry in entries if entry.is_dir()]
+    named = _splits_among(entry.name for entry in folders)
     for entry in entries:
         if entry.suffix.lower() in ENDINGS and (split := split_named(entry.stem)):
             tables[entry] = split
-        elif (split := split_named(entry.name)) and entry.is_dir():
+        elif split := named.get(entry.name, ""):
             shards = (file for file in _entries(entry) if file.suffix == ".parquet")
             tables |= dict.fromkeys(_own_table(entry) or shards, split)
     # A split is one table, or its shards. Otherwise the same rows could count twice.
@@ -62,9 +82,12 @@ def _split_tables(folder: Path) -> dict[Path, str]:
         both = " and ".join(os.path.relpath(t, folder) for t in tables if tables[t] == twice[0])
         raise InputError(f"{folder} has {both} for one split: move all but one away.")
     others = [e for e in entries if e.suffix == ".parquet" and _is_shard(e) and e not in tables]
+    if not tables.keys() <= set(entries):  # where folders are splits, none is left out in silence
+        others += [entry for entry in folders if entry.name not in named and _own_table(entry)]
     if tables and others:
         raise InputError(
-            f"{others[0]} is not of train, validation or test: rename it, or move it away."
+            f"{others[0]} is not of train, validation or test: rename it, move it away, or put "
+            "all rows in one table."
         )
     return tables
 

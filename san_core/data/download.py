@@ -122,12 +122,25 @@ def _obtain(source: _Source, folder: Path, mirror: str | None, progress: bool) -
     missing = [member for member in source.members if not (folder / member).exists()]
     if source.members and not missing:
         return
-    if not file.exists():
+    # An archive is fetched under another name, so that a later run can tell it from the user's.
+    fetched = folder / f"downloaded-{file.name}" if missing else file
+    if not (file.exists() or fetched.exists()):
         folder.mkdir(exist_ok=True)
-        _fetch(mirror.rstrip("/") + path if mirror else source.address, file, progress)
-    if missing:
-        _unpack(file, missing, progress)
-        file.unlink()
+        _fetch(mirror.rstrip("/") + path if mirror else source.address, file, fetched, progress)
+    if not missing:
+        return
+    if fetched.exists():
+        sound = _unpack(fetched, missing, progress)
+        fetched.unlink()
+        if not sound:
+            raise InputError(
+                f"{file.name} was damaged or not the expected archive, and has been removed; "
+                "download again."
+            )
+    elif not _unpack(file, missing, progress):
+        raise InputError(
+            f"{file} is damaged or not the expected archive; move it away, then download again."
+        )
 
 
 def _version(headers: Message) -> str:
@@ -146,7 +159,7 @@ def _rest_of(so_far: Path, version_file: Path) -> dict[str, str]:
     return rest | {"If-Unmodified-Since": formatdate(so_far.stat().st_mtime, usegmt=True)}
 
 
-def _fetch(address: str, file: Path, progress: bool) -> None:
+def _fetch(address: str, file: Path, whole: Path, progress: bool) -> None:
     so_far = file.with_name(f"{file.name}.partial")
     version_file = file.with_name(f"{file.name}.version.partial")
     have = so_far.stat().st_size if so_far.exists() else 0
@@ -172,7 +185,7 @@ def _fetch(address: str, file: Path, progress: bool) -> None:
                         version_file.write_text(version, "latin-1")
                 for chunk in _chunks(response, address):
                     bar.update(out.write(chunk))
-    so_far.replace(file)
+    so_far.replace(whole)
     version_file.unlink(missing_ok=True)
 
 
@@ -224,21 +237,18 @@ def _chunks(response: HTTPResponse, address: str) -> Iterator[bytes]:
         raise cut
 
 
-def _unpack(archive: Path, members: list[str], progress: bool) -> None:
-    """Unpack out of sight, then move each of `members` beside the archive in one step."""
+def _unpack(archive: Path, members: list[str], progress: bool) -> bool:
+    """Whether it had `members`. Each is unpacked out of sight, then moved beside the archive."""
     staging = archive.with_name(f".{archive.name}.unpacking")
     shutil.rmtree(staging, ignore_errors=True)  # left by a run that was killed
     try:
         sound = _extract(archive, staging, progress)
         if not (sound and all((staging / member).exists() for member in members)):
-            archive.unlink()
-            raise InputError(
-                f"{archive.name} was damaged or not the expected archive, and has been removed; "
-                "download again."
-            )
+            return False
         for member in members:
             (archive.parent / member).parent.mkdir(exist_ok=True)
             (staging / member).rename(archive.parent / member)
+        return True
     finally:
         shutil.rmtree(staging, ignore_errors=True)
 

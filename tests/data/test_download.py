@@ -279,8 +279,8 @@ def test_a_partial_file_with_nothing_left_to_fetch(server, tmp_path, extra, requ
 
 
 def test_a_run_killed_while_unpacking_leaves_nothing_behind(server, tmp_path):
-    (tmp_path / "nyu_depth_images.tar").write_bytes(server.files.pop(TAR))
-    stale = tmp_path / ".nyu_depth_images.tar.unpacking" / "nyu_depth_images"
+    (tmp_path / "downloaded-nyu_depth_images.tar").write_bytes(server.files.pop(TAR))
+    stale = tmp_path / ".downloaded-nyu_depth_images.tar.unpacking" / "nyu_depth_images"
     stale.mkdir(parents=True)
     (stale / "half.png").write_bytes(b"ha")
     download("daquar", tmp_path)
@@ -308,6 +308,18 @@ def test_a_bad_archive_is_removed_so_that_a_retry_works(server, tmp_path, name, 
     assert files_in(download(name, tmp_path / "data"))
 
 
+def test_the_user_s_archive_is_unpacked_and_kept(server, tmp_path):
+    (tmp_path / "nyu_depth_images.tar").write_bytes(mine := server.files.pop(TAR))
+    assert files_in(download("daquar", tmp_path)) == DAQUAR_LAYOUT | {"nyu_depth_images.tar": mine}
+
+
+def test_the_user_s_wrong_archive_is_kept_too(tmp_path):
+    (tmp_path / "nyu_depth_images.tar").write_bytes(mine := tarred("notes.txt"))
+    with pytest.raises(InputError, match="move it away"):
+        download("daquar", tmp_path)
+    assert files_in(tmp_path) == {"nyu_depth_images.tar": mine}
+
+
 def test_a_zip_cannot_write_outside_the_folder(server, tmp_path):
     server.files[COCOQA] = zipped(*QA, "../../../outside.txt")
     download("cocoqa", tmp_path / "data")
@@ -325,7 +337,7 @@ def test_a_full_disk_keeps_the_archive_for_the_next_try(server, tmp_path, monkey
         patch.setattr(zipfile.ZipFile, "extract", fill_up)
         with pytest.raises(InputError, match="No space left on device"):
             download("cocoqa", tmp_path)
-    assert list(files_in(tmp_path)) == ["cocoqa/cocoqa-2015-05-17.zip"]
+    assert list(files_in(tmp_path)) == ["cocoqa/downloaded-cocoqa-2015-05-17.zip"]
     del server.files[COCOQA]
     assert files_in(download("cocoqa", tmp_path)) == COCO_LAYOUT | laid_out(QA, "cocoqa/")
 

@@ -105,7 +105,7 @@ DOCUMENTS = {
         {"image": i, "question": q, "answers": [{"answer": one} for one in ("it's odd", a, a)]}
         for i, q, a in ROWS
     ],
-    "lists of answers": [record | {"answer": [record["answer"]] * 2} for record in RECORDS],
+    "lists of answers": [record | {"answer": [str(record["answer"])] * 2} for record in RECORDS],
     "under a key": {"version": 1, "licenses": [{"id": 1}], "data": RECORDS},
     "by id": {str(at): record for at, record in enumerate(RECORDS)},
     "pandas": {name: dict(enumerate(values)) for name, values in COLUMNS.items()},
@@ -120,6 +120,27 @@ DOCUMENTS = {
 @pytest.mark.parametrize("shape", DOCUMENTS)
 def test_json_as_it_is_published(folder, shape):
     assert read(as_json(folder / "a.json", DOCUMENTS[shape])) == WANTED
+
+
+@pytest.mark.parametrize(
+    ("column", "numbers", "answer"),
+    [
+        ("answer", [2, 2], "[2, 2]"),
+        ("answer", [255, 0, 0], "[255, 0, 0]"),
+        ("answer", [0, 0, 10, 10], "[0, 0, 10, 10]"),
+        ("answer", [3, 2, 2, 2, 2], "2"),
+        ("answers", [3, 2, 2], "2"),
+    ],
+)
+def test_a_list_of_numbers_reads_alike_in_every_format(folder, column, numbers, answer):
+    record = {"image": "a.png", "question": "What?", column: numbers}
+    for table in (
+        as_csv(folder / "a.csv", [record.values()], record),
+        as_json(folder / "a.json", [record]),
+        as_json(folder / "b.json", [{"image": "a.png", "qa": [record]}]),
+        as_parquet(folder / "a.parquet", pa.Table.from_pylist([record])),
+    ):
+        assert [example.answer for example in read_data(table).examples] == [answer]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -15,7 +15,7 @@ ITEM = re.compile(rf"[\s,]*+(?:np\.\w+\()?({QUOTED}|{NUMBER}|{'|'.join(MISSING)}
 LIST = re.compile(rf"(?:{ITEM.pattern})++[\s,]*+")
 RECORDS = re.compile(r"""[\[(]?\s*\{\s*['"]\w+['"]\s*:""")
 KEYS = [re.compile(rf"""['"]{key}['"]\s*:\s*({QUOTED}|[-\w.]+)""") for key in ("answer", "text")]
-POINT_OR_BOX = (2, 4)  # numbers, as in [2, 2] and [0, 0, 10, 10]
+POINT_COLOUR_OR_BOX = (2, 3, 4)  # numbers, as in [2, 2], [255, 0, 0] and [0, 0, 10, 10]
 
 
 def _unquoted(item: str) -> str:
@@ -55,7 +55,7 @@ def _listed(cell: str) -> list[str]:
         return [_unquoted(item) for item in ITEM.findall(inside.rstrip(", \r\n"))]
     # With no quotes, only a repeat tells people's answers from one such as [10, 20].
     bare = _bare(cell)
-    vector = len(bare) in POINT_OR_BOX and all(re.fullmatch(NUMBER, item) for item in bare)
+    vector = len(bare) in POINT_COLOUR_OR_BOX and all(re.fullmatch(NUMBER, item) for item in bare)
     repeats = brackets == "[]" and len(set(bare)) < len(bare) and not vector and "[" not in inside
     return bare if repeats or not inside else [cell]
 

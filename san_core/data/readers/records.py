@@ -38,10 +38,10 @@ def _cell(column: str, value: Any) -> str:
 
 
 def _answer(value: Any, several: bool) -> str:
-    if isinstance(value, dict):  # the model hub stores a list of records as a record of lists
+    if record := isinstance(value, dict):  # the hub stores a list of records as a record of lists
         value = value.get("answer", value.get("text", value))
-    if isinstance(value, list):  # unless it is one answer, such as [10, 20]
-        several = several or len(value) == 1 or len(set(map(str, value))) < len(value)
+    if isinstance(value, list):  # any other may be one answer, such as [2, 2]: as in a CSV
+        several = several or record or len(value) == 1
     return as_several(_text(value)) if several else _text(value)
 
 
@@ -80,7 +80,8 @@ def _conversation(turns: Any) -> list[dict[str, Any]]:
             pairs[-1]["answer"] = text
         elif asked := turn.get("question") or turn.get("user"):
             answer = turn.get("answer", turn.get("answers", turn.get("assistant")))
-            pairs.append({"question": asked, "answer": answer})
+            several = "answers" in turn and "answer" not in turn
+            pairs.append({"question": asked, "answer": _answer(answer, several)})
         elif role != "system":
             raise InputError("its conversation is not a human's questions, each with one answer")
     return pairs or [{}]

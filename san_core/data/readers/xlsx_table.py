@@ -1,7 +1,6 @@
 """Excel workbooks. A cell reads as Excel would write it to a CSV."""
 
 import datetime
-import re
 import warnings
 import zipfile
 from pathlib import Path
@@ -10,32 +9,22 @@ from typing import Any
 import openpyxl
 from openpyxl.utils.escape import unescape
 
+from san_core.data.readers.cell_formats import shown_number, shown_time
 from san_core.data.readers.columns import Grid, Table, free_name, grid_table, header_among
 from san_core.data.readers.limits import MAX_BYTES, MAX_GROWTH, require_within
 from san_core.errors import InputError
 
 SMALL = 10_000_000  # bytes that any workbook may unpack to
-NUMBER_FORMAT = re.compile(r'"?([$£€]?)"?(#,##)?(0+)(?:\.(0+))?(%?)')  # 007, $1,200.50, 50%
 
 Sheet = dict[int, dict[int, str]]  # the cells that hold anything, by row and column
-
-
-def _number(value: float, number_format: str) -> str:
-    if not (found := NUMBER_FORMAT.match(number_format)) or "E" in number_format:
-        return f"{value:.15g}"  # Excel keeps 15 digits
-    currency, thousands, whole, decimals, percent = found.groups("")
-    width = len(whole) + len(decimals) + bool(decimals)
-    shown = f"{value * (100 if percent else 1):0{width}{',' * bool(thousands)}.{len(decimals)}f}"
-    return currency + shown + percent
 
 
 def _text(cell: Any) -> str:
     value = cell.value
     if isinstance(value, int | float) and not isinstance(value, bool):
-        return _number(value, cell.number_format)
-    if isinstance(value, datetime.time):
-        shown = value.isoformat("seconds" if "s" in cell.number_format else "minutes")
-        return shown if "hh" in cell.number_format else shown.removeprefix("0")
+        return shown_number(value, cell.number_format)
+    if isinstance(value, datetime.time | datetime.timedelta):
+        return shown_time(value, cell.number_format)
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
     return unescape(str(value)).strip()

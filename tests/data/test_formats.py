@@ -302,6 +302,13 @@ def test_a_folder_that_divides_nothing_is_no_split(tmp_path):
     assert splits(as_csv(tmp_path / "metadata.csv", rows)) == ["", ""]
 
 
+@pytest.mark.parametrize("above", ["test", "test/project"])
+def test_a_folder_named_test_above_the_data_excuses_no_answer(tmp_path, above):
+    table = as_csv(photos_in(tmp_path / above) / "q.csv", [ROWS[0], ("b.png", "What?", "")])
+    with pytest.raises(InputError, match=r"row 3: it has no answer$"):
+        read(table)
+
+
 def test_the_folders_are_the_split_with_a_table_in_each(tmp_path):
     as_csv(photos_in(tmp_path / "train") / "metadata.csv", ROWS[:2])
     as_json(photos_in(tmp_path / "validation") / "metadata.json", RECORDS[2:])

@@ -95,6 +95,7 @@ def test_all_bad_rows_are_listed_by_their_number_in_a_spreadsheet(read, tmp_path
         "C:\\Users\\me\\a.png,what?,cat": "there is no photo C:",
         "scan.jpg,what?,cat": "scan.jpg is not a photo",
         "pics/a.png,,": "no question and no answer",
+        "pics/a.png,what?,": "it has no answer",
         "pics/a.png,?,cat": "question is empty",
         f"pics/a.png,{'long ' * 300},cat": "limit is 60 words",
         "pics/a.png,what?,cat,holdout": "'holdout' is not train, val or test",

@@ -6,7 +6,6 @@ import sys
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
@@ -19,7 +18,7 @@ from san_core.data.found_things import MARK
 from san_core.data.photos import photo_size
 from san_core.data.readers.answers import answers_in
 from san_core.data.readers.columns import Row
-from san_core.data.readers.folders import SPLITS, split_named, splits_by_folder
+from san_core.data.readers.folders import SPLITS, splits_by_folder
 from san_core.data.readers.photo_files import CacheUnwritable, PhotoFinder, unpacked
 from san_core.data.readers.rows import Source, open_tables
 from san_core.data.text import question_words
@@ -93,11 +92,6 @@ class _RowReader:
             raise InputError(size)
         return size
 
-    def _lies_in_test(self, name: str) -> bool:
-        with suppress(InputError):
-            return "test" in map(split_named, self.find(name).parent.parts)
-        return False
-
     def __call__(self, row: Row) -> Example:
         if row.problem:
             raise InputError(row.problem)
@@ -106,10 +100,8 @@ class _RowReader:
         answers = answers_in(cells.get("answer", ""))
         needed = ("question",) if row.photo else ("image", "question")
         empty = [name for name in needed if not cells.get(name)]
-        if self.answered and not answers:
-            tested = SPLITS.get(split) == "test" if split else self._lies_in_test(image)
-            empty += ["answer"] * (not tested)
         if empty:
+            empty += ["answer"] * (self.answered and not answers and SPLITS.get(split) != "test")
             raise InputError(f"it has no {' and no '.join(empty)}")
         if "\n" in image or ("\n" in cells.get("answer", "") and len(answers) < 2):
             raise InputError("a cell runs over several lines: is a quotation mark left open?")
@@ -159,14 +151,15 @@ def _split_by_folder(examples: list[Example]) -> None:
 def read_table(path: Path, answered: bool = True) -> DataSet:
     """A file, or a folder with one for each split. All wrong rows are reported together."""
     name = path.resolve().name if path.is_dir() else path.name
-    examples, problems, wrong = [], [], 0
+    examples: list[Example] = []
+    problems, unanswered, wrong = [], [], 0  # each entry with the number of examples before it
     for source in open_tables(path):
         _check_header(source, answered)
         read, (_, rows, length) = _RowReader(source, name, answered), source.table
         place = f"{source.name}, " * (source.name != name)
         for row in tqdm(rows, "Checking rows", length, leave=False, delay=2, disable=None):
             try:
-                examples.append(read(row))
+                example = read(row)
             except CacheUnwritable:
                 raise
             except (InputError, OSError) as error:
@@ -174,12 +167,18 @@ def read_table(path: Path, answered: bool = True) -> DataSet:
                     said = textwrap.shorten(
                         str(error).rstrip("."), LONGEST_PROBLEM, placeholder=" ..."
                     )
-                    problems.append(f"{place}row {row.number}: {said}")
-    if problems:
+                    problems.append((len(examples), f"{place}row {row.number}: {said}"))
+            else:
+                if answered and not example.answer:
+                    unanswered.append((len(examples), f"{place}row {row.number}: it has no answer"))
+                examples.append(example)
+    _split_by_folder(examples)  # only now is it known which rows are test rows, and need no answer
+    unanswered = [(at, said) for at, said in unanswered if examples[at].split != "test"]
+    if wrong := wrong + len(unanswered):
+        first = sorted(problems + unanswered, key=lambda problem: problem[0])[:MOST_LISTED]
         more = [f"and {wrong - MOST_LISTED:,} more"] * (wrong > MOST_LISTED)
-        listed = "\n  ".join(problems + more)
+        listed = "\n  ".join([said for _, said in first] + more)
         raise InputError(f"Fix these rows of {name} and try again:\n  {listed}")
     if not examples:
         raise InputError(f"{name} has a header but no questions.")
-    _split_by_folder(examples)
     return DataSet(name, examples)

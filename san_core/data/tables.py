@@ -38,7 +38,8 @@ def cells_of(
     blank = dict.fromkeys(columns + ["split"] * any(e.split for e in examples), "")
     for example, row in zip(examples, rows, strict=True):
         split = row.get("split") or example.split
-        cells = row | {"image": path_from(out, example.photo), "split": split}
+        answer = " ".join(row.get("answer", "").splitlines())  # a CSV's answer has one line
+        cells = row | {"image": path_from(out, example.photo), "answer": answer, "split": split}
         yield {name: cells.get(name, "") for name in blank}
 
 

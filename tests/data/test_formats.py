@@ -427,3 +427,13 @@ def test_predictions_for_a_folder_keep_its_splits_and_every_table_s_columns(tmp_
         ("", "mine", "val"),
     ]
     assert read(out) == read(tmp_path) == WANTED
+
+
+def test_a_line_break_in_an_answer_is_a_fault_only_in_a_csv(folder, tiny_file):
+    row = ("a.png", "What?", "red\nand blue")
+    records = as_json(folder / "a.json", [dict(zip(HEADER, row, strict=True))])
+    written = san_core.predict(tiny_file, records, folder / "out.csv", progress=False)
+    for table in (records, as_xlsx(folder / "a.xlsx", questions=[HEADER, row]), written):
+        assert [answer for *_, answer in read(table)] == ["red and blue"]
+    with pytest.raises(InputError, match=r"row 2: .* is a quotation mark left open"):
+        read(as_csv(folder / "a.csv", [row]))

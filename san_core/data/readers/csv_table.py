@@ -4,13 +4,16 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice, tee
 from pathlib import Path
 
+from san_core.data.readers.answers import answers_in
 from san_core.data.readers.columns import (
     HOLDS_A_PHOTO,
     PHOTO_ENDINGS,
     Grid,
+    Row,
     Table,
     grid_table,
     header_among,
@@ -67,6 +70,16 @@ def _split(path: Path, content: bytes, separator: str) -> Grid:
         ) from error
 
 
+def _checked(row: Row) -> Row:
+    """Only a list of answers, as NumPy prints one, has a reason to run over several lines."""
+    image, answer = row.cells.get("image", ""), row.cells.get("answer", "")
+    with suppress(InputError):  # a bad answer is reported when the row is read
+        if "\n" in image or ("\n" in answer and len(answers_in(answer)) < 2):
+            problem = "a cell runs over several lines: is a quotation mark left open?"
+            return row._replace(problem=problem)
+    return row
+
+
 def _separator(content: bytes) -> str | None:
     """The one by which a line is the header. csv.Sniffer is quadratic in a line's length."""
     splits = ((line, separator) for line in _lines(content) for separator in SEPARATORS)
@@ -89,4 +102,5 @@ def read_csv(path: Path) -> dict[str, Table]:
         )
     number, names = header
     below = islice(_split(path, content, separator), number, None)
-    return {"": grid_table(path, names, below, length)}
+    table = grid_table(path, names, below, length)
+    return {"": table._replace(rows=map(_checked, table.rows))}

@@ -103,8 +103,6 @@ class _RowReader:
         if empty:
             empty += ["answer"] * (self.answered and not answers and SPLITS.get(split) != "test")
             raise InputError(f"it has no {' and no '.join(empty)}")
-        if "\n" in image or ("\n" in cells.get("answer", "") and len(answers) < 2):
-            raise InputError("a cell runs over several lines: is a quotation mark left open?")
         question_words(cells["question"])
         if split not in SPLITS:
             raise InputError(f"the split {split!r} is not train, val or test")

@@ -35,6 +35,7 @@ class Architecture:
     hidden: int = 128  # the paper's k
     classifier: int = 1024  # hidden units after parallel glimpses
     positions: bool = False
+    blind_corners: bool = False  # see `positions.corners`
     dropout: float = 0.0
     feature_dropout: float = 0.0
     firmness: float = 1.0  # see `smoothed`

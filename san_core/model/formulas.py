@@ -31,6 +31,7 @@ SMALL: dict[str, Any] = {
     "embedding": 4,
     "classifier": 6,
     "word_channels": 0,
+    "blind_corners": False,  # all four regions are corners
 }
 
 

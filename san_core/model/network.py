@@ -10,7 +10,7 @@ from torch.nn import functional as F
 
 from san_core.model.architecture import Architecture
 from san_core.model.attention import AttentionLayer, Look
-from san_core.model.positions import CODE_WIDTH, position_codes
+from san_core.model.positions import CODE_WIDTH, corners, position_codes
 from san_core.model.questions import question_model
 from san_core.model.registry import LAYERS
 from san_core.model.steering import UNSTEERED, Steering
@@ -38,6 +38,7 @@ class SAN(nn.Module):
     feature_mean: Tensor
     feature_scale: Tensor
     codes: Tensor
+    corners: Tensor
 
     def __init__(self, architecture: Architecture) -> None:
         super().__init__()
@@ -46,6 +47,7 @@ class SAN(nn.Module):
         self.register_buffer("feature_mean", torch.zeros(architecture.channels))
         self.register_buffer("feature_scale", torch.ones(architecture.channels))
         self.register_buffer("codes", position_codes(architecture.grid), persistent=False)
+        self.register_buffer("corners", corners(architecture.grid), persistent=False)
         self.w_i = nn.Linear(architecture.channels, d)
         self.w_position = nn.Linear(CODE_WIDTH, d, bias=False) if architecture.positions else None
         self.w_e = nn.Embedding(architecture.words, architecture.embedding, padding_idx=0)
@@ -70,6 +72,8 @@ class SAN(nn.Module):
         scale = self.feature_scale.expand(len(features), 1, -1)
         scale = F.dropout(scale, self.architecture.feature_dropout, self.training)  # whole channels
         f_i = (features - self.feature_mean).mul_(scale)
+        if self.architecture.blind_corners:
+            f_i.masked_fill_((self.corners if cells is None else self.corners[cells])[..., None], 0)
         v = self.w_i(f_i)
         if self.w_position is not None:
             places = self.w_position(self.codes)

@@ -21,12 +21,13 @@ from san_core.training.training_set import TrainingSet
 DEFAULTS = {"learning_rate": 2e-4, "weight_decay": 0.0, "epochs": 15, "min_steps": 0}
 INHERITED = ("split", "spread", "move_weight", "short_guidance", "dropout")
 SIZES = ("attention", "layers", "question", "embedding", "width", "hidden", "classifier")
+VARIANTS = ("positions", "blind_corners", "firmness")
 
 
 def _fixed_by(model: Checkpoint) -> dict[str, Any]:
     spec = model.backbone
     backbone = {"backbone": spec.name, "image_size": spec.size, "backbone_output": spec.output}
-    sizes = {name: getattr(model.architecture, name) for name in (*SIZES, "positions", "firmness")}
+    sizes = {name: getattr(model.architecture, name) for name in (*SIZES, *VARIANTS)}
     return backbone | sizes | {"word_vectors": "", "backbone_from": "", "tied_words": False}
 
 

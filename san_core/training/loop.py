@@ -44,7 +44,7 @@ from san_core.training.lexicon import lexicon, require_answers_within_limit
 from san_core.training.muon import Muon
 from san_core.training.new_rows import grown
 from san_core.training.notices import notices
-from san_core.training.objective import Objective
+from san_core.training.objective import Objective, TiedObjective
 from san_core.training.outputs import require_outputs
 from san_core.training.recipe import Recipe
 from san_core.training.resume import RunState, run_fingerprint
@@ -165,7 +165,8 @@ class Run:
             self.model = with_past(self.model, start)
             objective = begin(self.model, start, self.training_set, self.features)
         else:
-            objective = Objective(network, self.features, recipe.spread)
+            kind = TiedObjective if recipe.tied_words else Objective
+            objective = kind(network, self.features, recipe.spread)
         self.objective = processes.wrap(
             objective, has_unused_weights=not network.architecture.looks
         )

@@ -1,6 +1,7 @@
 """The loss of one batch: the answers, and where the layers looked."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -14,8 +15,9 @@ from san_core.training.batches import CollatedBatch
 from san_core.training.guidance import guidance_loss
 from san_core.training.tied import Answers
 
-# "What is this?" would learn what is common in COCO. Its learned logits are held level instead.
-EVENNESS = 4.0
+# "What is this?" would learn what is common in COCO. So the part of its logits that does not come
+# from the regions' word channels is held level.
+EVENNESS = 10.0
 
 
 def _cross_entropy(logits: Tensor, targets: Tensor, barred: Tensor | None = None) -> Tensor:
@@ -53,22 +55,32 @@ class Objective(nn.Module):
         return loss
 
     def _answer_loss(self, v_q: Tensor, looks: Sequence[Look], batch: CollatedBatch) -> Tensor:
-        network, device = self.network, v_q.device
-        targets, wide, barred = (t.to(device) for t in (batch.targets, batch.wide, batch.barred))
-        if not isinstance(network.w_u, Answers):
-            logits = network.answer(v_q, looks).flatten(0, 1)
-            all_barred = torch.zeros_like(targets, dtype=torch.bool).index_put_((wide,), barred)
-            return _cross_entropy(logits, targets, all_barred if barred.any() else None)
-        # Most questions leave out the answers that no training question has. Otherwise they would
-        # push them all down, and the model would call a rabbit a cat.
-        w_u, n = network.w_u, network.architecture.word_channels
+        targets, wide, barred = (
+            part.to(v_q.device) for part in (batch.targets, batch.wide, batch.barred)
+        )
+        logits = self.network.answer(v_q, looks).flatten(0, 1)
+        all_barred = torch.zeros_like(targets, dtype=torch.bool).index_put_((wide,), barred)
+        return _cross_entropy(logits, targets, all_barred if barred.any() else None)
+
+
+class TiedObjective(Objective):
+    """Most questions leave out the answers that no training question has.
+
+    Otherwise they would push them all down, and the model would call a rabbit a cat.
+    """
+
+    def _answer_loss(self, v_q: Tensor, looks: Sequence[Look], batch: CollatedBatch) -> Tensor:
+        parts = (batch.targets, batch.wide, batch.barred, batch.even)
+        targets, wide, barred, even = (part.to(v_q.device) for part in parts)
+        w_u, n = cast(Answers, self.network.w_u), self.network.architecture.word_channels
         u, taught = looks[-1].u.flatten(0, 1), len(w_u.own)
-        words, rest = u[:, :n], network.dropout(u[:, n:])
+        words, rest = u[:, :n], self.network.dropout(u[:, n:])
         weight, bias = w_u.learned()
         usual = w_u.of_words(words[~wide], taught) + F.linear(
             rest[~wide], weight[:taught], bias[:taught]
         )
         loss = _cross_entropy(usual, targets[:, :taught][~wide])
-        habit = F.linear(rest[wide], weight, bias)
-        loss = loss + _cross_entropy(w_u.of_words(words[wide]) + habit, targets[wide], barred)
-        return loss + EVENNESS * _variance(habit, batch.even.to(device)).sum()
+        learned = F.linear(rest[wide], weight, bias)
+        loss = loss + _cross_entropy(w_u.of_words(words[wide]) + learned, targets[wide], barred)
+        habit = learned + w_u.of_echo(v_q.flatten(0, 1)[wide, :n])
+        return loss + EVENNESS * _variance(habit, even).sum()

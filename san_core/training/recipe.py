@@ -60,6 +60,7 @@ class Recipe:
     backbone_output: str = ""
     backbone_from: str = ""
     positions: bool = False
+    blind_corners: bool = False
 
     # Question
     question: str = "cnn"

@@ -11,8 +11,9 @@ network, and `untied` writes them out as that network.
     layer 1    starts as the likeness of query and region
     answers    W_u = [the text side's vectors ; learned]
 
-The minus in v_Q is there because u is a sum. Layer 1 adds the named thing to it, which would vote
-for that thing as the answer; the word's own vector, negated, cancels the vote.
+The minus in v_Q is there because u is a sum. Layer 1 adds the named thing to it, and so do the
+regions around that thing, which would vote for it as the answer. The word's own vector, negated,
+cancels the vote.
 """
 
 from collections.abc import Sequence
@@ -30,10 +31,13 @@ from san_core.model.network import SAN
 from san_core.model.questions import QuestionCNN
 
 GAIN = 0.4  # so that the tanh passes the word channels nearly unchanged
-ECHO = 0.16  # of a word's vector in v_Q: about as much as layer 1 sees of that word
+ECHO = 0.38  # of a word's vector in v_Q: about as much as both looks see of a large thing
 FLOOR = 1.5  # in every channel of a word that names nothing, so that it loses the max over t
 GATE_RATE = 5  # times layer 1's, since the gates are part of how that layer finds a thing
-OWN_RATE = 0.5  # at which an answer learns weights of its own
+OWN_RATE = 0.8  # at which an answer learns weights of its own
+WORD_RATE = 4  # at which a word does
+# The text side hardly tells "is" from "are", so common words that name nothing start apart.
+COMMON_WORDS, APART = 400, 0.5
 ANSWER_SHARPNESS = 60  # logits for each unit of cosine, for each look
 # tanh(BEND + z) bends most at BEND. There its z^2 term, with z = key + query, holds their product.
 BEND, KEY, QUERY, LIKENESS = 1.1, 0.3, 0.8, 1.4
@@ -127,12 +131,14 @@ class Words(nn.Module):
         self.register_buffer("first_gate", gates[:, None], persistent=False)
         self.shared = nn.Linear(vectors.shape[1], width - vectors.shape[1], bias=False)
         self.own = nn.Parameter(torch.zeros(len(vectors), 1 + self.shared.out_features))
+        common = self.own.data[:COMMON_WORDS, 1:]
+        common.normal_(std=APART / WORD_RATE).mul_(gates[:COMMON_WORDS, None] < 0)
 
     def forward(self, tokens: Tensor) -> Tensor:
         used, places = tokens.unique(return_inverse=True)
         vectors, own = self.vectors[used], self.own[used]
         gate = torch.sigmoid(self.first_gate[used] + self.rate * own[:, :1])
-        learned = 0.5 * self.shared(vectors) + own[:, 1:]
+        learned = 0.5 * self.shared(vectors) + WORD_RATE * own[:, 1:]
         return F.embedding(places, torch.cat([FLOOR + gate * (vectors - FLOOR), learned], dim=1))
 
     def untied(self) -> nn.Embedding:
@@ -215,6 +221,10 @@ class Answers(nn.Module):
         """What the word channels add to the logits of the first `count` answers."""
         likeness = F.linear(words, self.vectors[:count], self.usual[:count])
         return torch.addcmul(self.prior[:count], likeness, self.log_trust.exp()[self.sorts[:count]])
+
+    def of_echo(self, words: Tensor) -> Tensor:
+        """The part of that which comes from the question's own word channels."""
+        return F.linear(words, self.vectors) * self.log_trust.exp()[self.sorts]
 
     def forward(self, u: Tensor) -> Tensor:
         n = self.vectors.shape[1]

@@ -189,3 +189,14 @@ def test_the_cnn_has_the_papers_filters_at_the_papers_width():
 def test_an_impossible_shape_is_refused_by_name(change):
     with pytest.raises(InputError, match=f"^{next(iter(change))} must be"):
         Architecture(CHANNELS, GRID, 10, 4, **change)
+
+
+def test_blind_corners_show_nothing_of_the_photo():
+    network, _ = network_and_features(grid=14, blind_corners=True)
+    one, other = torch.randn(2, 1, 196, network.architecture.channels)
+    same = (network.see(one).v == network.see(other).v).all(dim=-1)[0]
+    assert same.nonzero()[:, 0].tolist() == [0, 1, 12, 13, 182, 183, 194, 195]
+    cells = torch.tensor([[195, 7, 1]])
+    torch.testing.assert_close(
+        network.see(one[:, cells[0]], cells).v, network.see(one).v[:, cells[0]]
+    )

@@ -3,6 +3,7 @@
 import random
 
 from san_core.data.answer_list import ANYTHING
+from san_core.data.object_names import plural
 from san_core.training.generated.from_boxes import PICTURE, WHAT_IS_THIS
 from san_core.training.generated.subject import QuestionAnswer, Subject, fill
 
@@ -27,6 +28,8 @@ def naming(photo: Subject, rng: random.Random) -> QuestionAnswer | None:
     votes = names[category]
     boxes = photo.notes.found.get(votes[0]) or photo.boxes(votes[0])
     question = fill(wordings, rng, category=rng.choice(category.split("/")))
+    if " are " in question:
+        votes = tuple(map(plural, votes))
     return QuestionAnswer(
         question, votes[0], (boxes,) if boxes else (), votes=votes, category=category
     )

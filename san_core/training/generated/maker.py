@@ -70,7 +70,7 @@ EVERYDAY: Tries = {
     everyday.resting: 6,
     presence: 14,
 }
-WORDINGS: Tries = {wordings.absent: 4, wordings.denial: 6, wordings.choice: 2}
+WORDINGS: Tries = {wordings.absent: 4, wordings.denial: 7, wordings.choice: 1.5}
 NEED_A_FOIL = (yes_or_no, presence, *WORDINGS)
 
 

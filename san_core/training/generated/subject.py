@@ -27,10 +27,9 @@ SMALLEST = 0.0015  # of the photo: under a third of a region
 MOST_FOUND = 6  # everyday things that can be neighbours in one photo
 COMMON = 50  # photos: kinds that are rarer than this count about alike
 SQUARES = [(x / 5, y / 5, (x + 1) / 5, (y + 1) / 5) for y in range(5) for x in range(5)]
-# A map sums to 1, so a layer that finds nothing must still look somewhere, and the classifier can
-# only tell by what it saw. So it is taught two places that seldom show anything in particular.
-NOWHERE = ((0.0, 0.0, 1.0, 0.07),)  # the top edge: "no", "not there"
-NOWHERE_AS_SAID = ((0.0, 0.93, 1.0, 1.0),)  # the bottom edge: "is there no dog?" "yes"
+# Where a layer that finds nothing is taught to look: see `positions.corners`.
+NOWHERE = ((0.0, 0.0, 0.14, 0.07), (0.86, 0.0, 1.0, 0.07))  # the top corners: "no", "not there"
+NOWHERE_AS_SAID = ((0.0, 0.93, 0.14, 1.0), (0.86, 0.93, 1.0, 1.0))  # "is there no dog?" "yes"
 ANYONE = "person person person man man man woman woman lady guy boy girl child kid".split()
 
 

@@ -1,6 +1,7 @@
 """Words and answers as vectors in the space of the regions, from SigLIP 2's text side.
 
-Only training needs them. Each phrase is computed once, into the feature cache.
+Only training needs them. Each phrase is computed once, into the feature cache, and in bfloat16
+where that is quicker.
 """
 
 import hashlib
@@ -19,6 +20,7 @@ from san_core.data.answer_list import phrase
 from san_core.data.features import CPU, extract_features
 from san_core.model import hub, siglip
 from san_core.model.backbones import from_published
+from san_core.model.device import bfloat16_is_quick
 
 TOKENIZER = "tokenizer.json"
 
@@ -40,10 +42,10 @@ class TextEncoder:
     """The text side as the feature cache runs it. It is fetched only if a phrase is missing."""
 
     output_shape = (1, siglip.WIDTH)
-    fingerprint = f"siglip2-text-{siglip.REVISION[:16]}"
 
     def __init__(self, device: torch.device = CPU) -> None:
-        self.device = device
+        self.device, self.rounded = device, bfloat16_is_quick()
+        self.fingerprint = f"siglip2-text-{siglip.REVISION[:16]}" + "-bfloat16" * self.rounded
 
     @cached_property
     def parts(self) -> tuple[siglip.TextSide, Tokenizer]:
@@ -51,7 +53,7 @@ class TextEncoder:
             "siglip2", lambda: load_file(hub.fetch(siglip.TEXT_SIDE)), _loaded
         )
         if self.device == CPU:
-            module.pack()
+            module.pack(self.rounded)
         return module.to(self.device), tokenizer
 
     def on(self, device: torch.device) -> "TextEncoder":

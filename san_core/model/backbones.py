@@ -20,7 +20,7 @@ from torch import Tensor, nn
 
 from san_core.errors import BackboneUnavailable, InputError
 from san_core.model import dino, hub, siglip
-from san_core.model.device import in_full_precision
+from san_core.model.device import bfloat16_is_quick, in_full_precision
 from san_core.model.registry import HOW_TO_REGISTER
 from san_core.model.scene_backbone import SceneBackbone
 from san_core.model.transformer import Transformer, Weights
@@ -277,11 +277,15 @@ def normalised_pixels(
 class Backbone:
     """Photos in, features (photos, regions, channels) out, with the regions in reading order."""
 
-    def __init__(self, spec: BackboneSpec, stored: Mapping[str, Tensor] | None = None) -> None:
+    def __init__(
+        self, spec: BackboneSpec, stored: Mapping[str, Tensor] | None = None, rounded: bool = False
+    ) -> None:
+        """`rounded` lets a transformer multiply in bfloat16, where that is quicker."""
         summaries = bool(spec.word_channels)  # such a backbone also names the whole photo
         self.spec, self.output_shape = spec, (spec.grid**2 + summaries, spec.channels)
         self.token = object()  # names this backbone in caches without keeping it alive
         self.module = _build(spec, stored or {}).float().eval().requires_grad_(False)
+        self.rounded = rounded and isinstance(self.module, Transformer) and bfloat16_is_quick()
 
     @cached_property
     def fingerprint(self) -> str:
@@ -295,13 +299,13 @@ class Backbone:
                 .numpy()
                 .tobytes()
             )
-        return f"{self.spec.name}-{digest.hexdigest()[:16]}"
+        return f"{self.spec.name}-{digest.hexdigest()[:16]}" + "-bfloat16" * self.rounded
 
     def on(self, device: torch.device) -> "Backbone":
         """This backbone, ready to work on `device`. A GPU gets a copy, as others may use it."""
         if device.type == "cpu":
             if isinstance(self.module, Transformer):
-                self.module.pack()
+                self.module.pack(self.rounded)
             return self
         moved = deepcopy(self)
         moved.module.to(device)

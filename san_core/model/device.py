@@ -28,6 +28,11 @@ def best_device() -> torch.device:
     return torch.device(kind, rank)
 
 
+def bfloat16_is_quick() -> bool:
+    """Whether work runs on a CPU with instructions for it. Others emulate it, slowly."""
+    return best_device().type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
 @contextmanager
 def in_full_precision() -> Iterator[None]:
     """Without gradients, and whatever the caller's `torch.autocast` says. Also a decorator."""

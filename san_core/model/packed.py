@@ -1,4 +1,4 @@
-"""A frozen linear layer that is quicker for one photo's rows, and computes the same.
+"""A frozen linear layer with two ways to be quicker: `pack` computes the same, `round` nearly.
 
 A matrix product first rearranges the weights to suit the processor. For the few rows of one photo,
 that is over a quarter of the work, and MKL can do it once. torch offers this only through two
@@ -10,6 +10,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 
 @cache
@@ -24,6 +25,11 @@ def can_pack() -> bool:
 
 class PackableLinear(nn.Linear):
     rows, packed = 0, None
+    rounded: tuple[Tensor, Tensor] | None = None
+
+    def round(self) -> None:
+        """Multiply in bfloat16 from now on. What lies between two layers stays exact."""
+        self.rounded = self.weight.bfloat16(), self.bias.bfloat16()
 
     def pack(self, rows: int) -> None:
         """Keep a second copy of the weights, for inputs of this many rows or a multiple."""
@@ -32,6 +38,8 @@ class PackableLinear(nn.Linear):
             self.rows = rows
 
     def forward(self, x: Tensor) -> Tensor:
+        if self.rounded:
+            return F.linear(x.bfloat16(), *self.rounded).float()
         fits = self.rows and not x.shape[:-1].numel() % self.rows
         if not (fits and x.is_cpu) or torch.is_grad_enabled():
             return super().forward(x)

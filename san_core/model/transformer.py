@@ -65,8 +65,10 @@ class Transformer(nn.Module):
     blocks: nn.ModuleList
     tokens: int  # how many it is given at once, in the usual case
 
-    def pack(self) -> None:
-        """Be quicker on a CPU, at the price of the weights' memory again."""
+    def pack(self, rounded: bool = False) -> None:
+        """Be quicker on a CPU, at the price of a second copy of the weights."""
         for layer in self.blocks.modules():
-            if isinstance(layer, PackableLinear):
+            if isinstance(layer, PackableLinear) and rounded:
+                layer.round()
+            elif isinstance(layer, PackableLinear):
                 layer.pack(self.tokens)

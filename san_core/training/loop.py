@@ -184,7 +184,7 @@ class Run:
         photos += data.notes_of("train") if self.recipe.generate else ()
         if self.recipe.attention == "none":
             return Features.blank(photos, spec.channels)
-        backbone, processes = Backbone(spec, stored), self.processes
+        backbone, processes = Backbone(spec, stored, self.recipe.bfloat16), self.processes
         return extract_features(backbone, photos, self.progress, processes.shard, processes.barrier)
 
     def say(self, text: str) -> None:

@@ -59,6 +59,7 @@ class Recipe:
     image_size: int = 0
     backbone_output: str = ""
     backbone_from: str = ""
+    bfloat16: bool = False
     positions: bool = False
     blind_corners: bool = False
 

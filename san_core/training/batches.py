@@ -125,7 +125,7 @@ class Collator:
 
     def _guidance_weight(self, slot: Example | None) -> float:
         """Most questions stay on one object, which tempts a layer to repeat the one before."""
-        moves = slot and slot.two_objects and slot.answer != "no"  # a no moves to the edge
+        moves = slot and slot.two_objects and slot.answer != "no"  # a no moves to the corners
         return self.recipe.guidance * (self.recipe.move_weight if moves else 1.0)
 
     def _guides(self, table: Sequence[Example | None], seen: np.ndarray | None) -> list[Guide]:

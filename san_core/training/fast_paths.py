@@ -55,7 +55,9 @@ class SlicedAttentionLayer(AttentionLayer):
     """
 
     def score(self, keys: Tensor, u: Tensor) -> Tensor:
-        return _SlicedScores.apply(keys, self.w_qa(u), self.w_p.weight[0])
+        query = self.w_qa(u).float()
+        with torch.autocast("cpu", enabled=False):  # in bfloat16 it is slower, and far less exact
+            return _SlicedScores.apply(keys.float(), query, self.w_p.weight[0])
 
 
 class PackedQuestionCNN(QuestionCNN):

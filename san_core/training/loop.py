@@ -30,7 +30,7 @@ from san_core.evaluation.selection import (
     validation_scores,
 )
 from san_core.model.backbones import Backbone
-from san_core.model.device import best_device
+from san_core.model.device import best_device, bfloat16_is_quick
 from san_core.model.network import SAN
 from san_core.training.augmentation import AlteredFeatures
 from san_core.training.backbone_labels import with_backbone_labels
@@ -144,6 +144,7 @@ class Run:
         if device.type == "cpu" and not fast:
             self.say("The model's formulas differ from the fast paths', so training is slower.")
         self.network = use_fast_paths(network, on=fast).to(device)
+        self.rounded = recipe.bfloat16 and fast and bfloat16_is_quick()
         self.optimiser = _optimiser(network, recipe)
         self.model = Checkpoint(
             network,
@@ -214,12 +215,14 @@ class Run:
             fraction = (epoch + (step + 1) / len(plan)) / self.epochs
             for settings in self.optimiser.param_groups:
                 settings["lr"] = _learning_rate(recipe, fraction - 0.5 / len(plan) / self.epochs)
-            loss = self.objective(batch) * weight
+            with torch.autocast("cpu", enabled=self.rounded):
+                loss = self.objective(batch) * weight
             self.optimiser.zero_grad()
             loss.backward()
             if recipe.clip:
                 nn.utils.clip_grad_norm_(self.network.parameters(), recipe.clip)
-            self.optimiser.step()
+            with torch.autocast("cpu", enabled=self.rounded):  # for Muon's products
+                self.optimiser.step()
             total += (value := loss.item())
             if not math.isfinite(value):
                 raise InputError("The loss is no longer a number: lower the learning_rate.")

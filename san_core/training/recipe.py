@@ -59,7 +59,6 @@ class Recipe:
     image_size: int = 0
     backbone_output: str = ""
     backbone_from: str = ""
-    bfloat16: bool = False
     positions: bool = False
     blind_corners: bool = False
 
@@ -110,6 +109,7 @@ class Recipe:
     questions_per_photo: int = 12
     epochs: int = 12
     min_steps: int = 300
+    bfloat16: bool = False
     seed: int = 0
 
     start_from: str = ""  # a model to fine-tune

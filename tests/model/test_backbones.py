@@ -105,3 +105,13 @@ def test_a_folder_without_the_right_weights_says_what_is_wrong(weights_folder):
 def test_an_impossible_backbone_is_refused(choice, message):
     with pytest.raises(InputError, match=message):
         backbone_spec(*choice)
+
+
+@pytest.mark.parametrize("quick", [True, False])
+def test_rounded_features_are_near_the_exact_ones_and_cached_apart(monkeypatch, quick):
+    monkeypatch.setattr(backbones, "bfloat16_is_quick", lambda: quick)
+    spec, photo = backbone_spec("dinov2-small", 28), Image.radial_gradient("L").convert("RGB")
+    exact, rounded = (Backbone(spec, rounded=on).on(torch.device("cpu")) for on in (False, True))
+    assert (exact.fingerprint != rounded.fingerprint) == quick
+    assert torch.equal(exact([photo]), rounded([photo])) != quick
+    assert torch.cosine_similarity(exact([photo]), rounded([photo]), dim=-1).min() > 0.99

@@ -68,3 +68,12 @@ def test_the_number_of_threads_may_change_after_packing(packing, asking):
         torch.testing.assert_close(layer(x), F.linear(x, layer.weight, layer.bias))
     finally:
         torch.set_num_threads(before)
+
+
+@torch.no_grad()
+def test_a_rounded_layer_gives_nearly_the_product_and_keeps_its_weights(layer):
+    x = torch.randn(197, 384)
+    exact = layer(x)
+    layer.round()
+    assert 0 < (layer(x) - exact).norm() < 0.01 * exact.norm()
+    assert layer(x).dtype == layer.weight.dtype == torch.float32

@@ -113,6 +113,15 @@ def test_a_word_and_an_answer_that_training_never_saw_still_work(data, tmp_path)
     assert result.attention[0, 2:4, :2].sum() > 0.75
 
 
+def test_in_bfloat16_a_run_has_nearly_the_same_loss(data, monkeypatch):
+    monkeypatch.setattr("san_core.training.loop.bfloat16_is_quick", lambda: True)
+    exact, rounded = (
+        Run(data, recipe(optimiser="muon", bfloat16=on), ProcessGroup(), progress=False).epoch(0)
+        for on in (False, True)
+    )
+    assert rounded != exact and rounded == pytest.approx(exact, rel=0.01)
+
+
 def test_fine_tuning_gives_new_words_their_vectors_and_holds_the_word_channels(data, tmp_path):
     start = train(data, recipe(epochs=15), tmp_path / "start.safetensors", False)
     rows = DataSet("mine", [Example(photo(tmp_path, "zorp", "cat"), "what is the zorp", "zorp")])

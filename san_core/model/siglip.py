@@ -18,6 +18,7 @@ from san_core.model.transformer import (
     Block,
     Transformer,
     Weights,
+    derived,
     linear,
     norm,
     patches,
@@ -40,6 +41,7 @@ OTHER_CHANNELS = {2: 32, 8: 64, 12: 128}  # by block
 CHANNELS = WORD_CHANNELS + sum(OTHER_CHANNELS.values()) + len(PALETTE)
 # In any photo, the model keeps its notes on the whole in these regions, and little of their own.
 REGISTERS = (1, 13, 28, 41, 55, 153, 167, 183)
+NEGLIGIBLE = 1e-12  # a weight of the blur; the tiniest floats would slow its product
 PROJECTION = "siglip2-projection.safetensors"
 
 
@@ -94,6 +96,9 @@ class ImageBlocks(Transformer):
 class Head(nn.Module):
     """From the last block to unit vectors in the space of words."""
 
+    probes: Tensor  # one for each head
+    b_v: Tensor
+
     def __init__(self, weights: Weights) -> None:
         super().__init__()
         at, last = f"{IMAGE}head", f"{IMAGE}post_layernorm"
@@ -103,8 +108,8 @@ class Head(nn.Module):
         scale, shift = weights[f"{last}.weight"], weights[f"{last}.bias"]
         query = (w_q @ weights[f"{at}.probe"].flatten() + b_q).view(-1, HEAD_WIDTH, 1)
         keys = (w_k * scale).unflatten(0, (-1, HEAD_WIDTH))
-        self.probes = nn.Parameter((query * keys).sum(dim=1) / HEAD_WIDTH**0.5)  # one for each head
-        self.w_v, self.b_v = nn.Parameter(w_v * scale), nn.Parameter(w_v @ shift + b_v)
+        self.w_v = nn.Parameter(w_v * scale)
+        derived(self, probes=(query * keys).sum(dim=1) / HEAD_WIDTH**0.5, b_v=w_v @ shift + b_v)
         self.out, self.norm = (
             linear(weights, f"{at}.attention.out_proj"),
             norm(weights, f"{at}.layernorm"),
@@ -132,6 +137,8 @@ class ImageSide(ImageBlocks):
     network never reads it.
     """
 
+    blur: Tensor
+
     def __init__(self, weights: Weights) -> None:
         super().__init__(weights, tuple(OTHER_CHANNELS))
         self.head, self.kept = Head(weights), nn.ParameterDict(projection())
@@ -139,7 +146,7 @@ class ImageSide(ImageBlocks):
         places = torch.cartesian_prod(*[torch.arange(SIZE / PATCH)] * 2)
         nearness = -torch.cdist(places, places).square()
         nearness[:, REGISTERS] = -torch.inf
-        self.blur = nn.Parameter(nearness.softmax(dim=-1))
+        derived(self, blur=F.hardshrink(nearness.softmax(dim=-1), NEGLIGIBLE))
 
     def forward(self, pixels: Tensor) -> Tensor:
         return self.compact(super().forward(pixels), pixels)

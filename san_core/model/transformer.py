@@ -32,6 +32,15 @@ def norm(weights: Weights, name: str) -> nn.LayerNorm:
     return layer
 
 
+def derived(module: nn.Module, **tensors: Tensor) -> None:
+    """Give it tensors that stay out of its state, and so out of the feature cache's name.
+
+    They are computed, and their last bits depend on the threads and on how floats are rounded.
+    """
+    for name, tensor in tensors.items():
+        module.register_buffer(name, tensor, persistent=False)
+
+
 def patches(pixels: Tensor, side: int) -> Tensor:
     """(photos, 3, size, size) to (photos, regions, 3 * side * side)."""
     squares = pixels.unflatten(2, (-1, side)).unflatten(4, (-1, side))

@@ -115,3 +115,13 @@ def test_rounded_features_are_near_the_exact_ones_and_cached_apart(monkeypatch, 
     assert (exact.fingerprint != rounded.fingerprint) == quick
     assert torch.equal(exact([photo]), rounded([photo])) != quick
     assert torch.cosine_similarity(exact([photo]), rounded([photo]), dim=-1).min() > 0.99
+
+
+def test_training_and_scoring_share_their_features_though_training_flushes_tiny_floats():
+    spec = backbone_spec("siglip2")
+    torch.set_flush_denormal(True)
+    try:
+        in_training = Backbone(spec).fingerprint
+    finally:
+        torch.set_flush_denormal(False)
+    assert Backbone(spec).fingerprint == in_training

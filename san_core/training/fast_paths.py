@@ -16,6 +16,7 @@ from san_core.model.network import SAN
 from san_core.model.questions import QuestionCNN
 
 CACHE_FLOATS = 400_000
+LARGEST_POWER = 80  # of e, that a float holds
 
 
 def _slices(keys: Tensor, query: Tensor) -> Iterator[slice]:
@@ -23,25 +24,27 @@ def _slices(keys: Tensor, query: Tensor) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, len(keys), step))
 
 
+def _sigmoids(keys: Tensor, query: Tensor) -> Tensor:
+    """(h_A + 1) / 2 = 1 / (1 + e^(-2 key) e^(-2 query)), given those two factors."""
+    return torch.addcmul(keys.new_ones(()), keys[:, None], query[:, :, None]).reciprocal_()
+
+
 class _SlicedScores(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, keys: Tensor, query: Tensor, w_p: Tensor) -> Tensor:
-        kept, scores = [], []
-        for some in _slices(keys, query):
-            s = (2 * keys[some, None] + 2 * query[some, :, None]).sigmoid_()  # (h_A + 1) / 2
-            scores.append(s @ w_p)
-            if any(ctx.needs_input_grad):
-                kept.append(s)
-        ctx.save_for_backward(keys, query, w_p, *kept)
+        keys, query = ((-2 * x).clamp_(-LARGEST_POWER, LARGEST_POWER).exp_() for x in (keys, query))
+        ctx.save_for_backward(keys, query, w_p)
+        scores = [_sigmoids(keys[some], query[some]) @ w_p for some in _slices(keys, query)]
         return 2 * torch.cat(scores) - w_p.sum()
 
     @staticmethod
     def backward(ctx: Any, *grads: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        (keys, query, w_p, *kept), (grad,) = ctx.saved_tensors, grads
+        (keys, query, w_p), (grad,) = ctx.saved_tensors, grads
         d_keys, d_query, d_w = map(torch.zeros_like, (keys, query, w_p))
-        for some, s in zip(_slices(keys, query), kept, strict=True):
-            d_w += grad[some].flatten() @ s.flatten(0, 2)
-            slope = torch.addcmul(s, s, s, value=-1).mul_(grad[some, ..., None])  # tanh' / 4
+        for some in _slices(keys, query):
+            s = _sigmoids(keys[some], query[some])  # quicker than fetching it from memory
+            d_w.addmv_(s.flatten(0, 2).T, grad[some].flatten())
+            slope = s.addcmul_(s, s, value=-1).mul_(grad[some, ..., None])  # tanh' / 4
             torch.sum(slope, dim=1, out=d_keys[some])
             torch.sum(slope, dim=2, out=d_query[some])
         return d_keys.mul_(4 * w_p), d_query.mul_(4 * w_p), 2 * d_w - grad.sum()
@@ -51,13 +54,13 @@ class SlicedAttentionLayer(AttentionLayer):
     """h_A has a number for every question, region and hidden unit: the largest cost of training.
 
     Built for a whole batch, it and its gradient overflow the CPU's cache. Here it is built for a
-    few photos at a time, by way of tanh(z) = 2 sigmoid(2z) - 1, since a sigmoid is quicker.
+    few photos at a time, from exponentials that are taken once for each region and each question.
     """
 
     def score(self, keys: Tensor, u: Tensor) -> Tensor:
-        query = self.w_qa(u).float()
+        query, w_p = self.w_qa(u), self.w_p.weight[0]
         with torch.autocast("cpu", enabled=False):  # in bfloat16 it is slower, and far less exact
-            return _SlicedScores.apply(keys.float(), query, self.w_p.weight[0])
+            return _SlicedScores.apply(keys.to(w_p), query.to(w_p), w_p)
 
 
 class PackedQuestionCNN(QuestionCNN):

@@ -34,6 +34,13 @@ def test_they_give_the_values_and_gradients_of_the_plain_code(monkeypatch, photo
     torch.testing.assert_close(run(fast), run(plain))
 
 
+def test_scores_stay_right_where_an_exponential_would_overflow():
+    torch.manual_seed(0)
+    plain, keys, u = AttentionLayer(6, 4), 500 * torch.randn(2, 9, 4).sign(), torch.randn(2, 3, 6)
+    fast = fast_paths.use_fast_paths(deepcopy(plain))
+    torch.testing.assert_close(fast.score(keys, u), plain.score(keys, u))
+
+
 def test_what_training_hands_out_runs_the_plain_code(scene_table, tiny_recipe, tmp_path):
     handed = []
     out = train(

@@ -13,7 +13,6 @@ from huggingface_hub import HfApi, RepoUrl, metadata_load
 from packaging.requirements import Requirement
 
 from san_core.checkpoint import read_checkpoint
-from san_core.model import siglip
 from scripts import upload_space
 
 ROOT = Path(__file__).parents[1]
@@ -29,7 +28,7 @@ def test_the_front_matter_fits_spaces_and_the_requirements():
     assert (ROOT / settings["app_file"]).is_file()
     assert len(settings["short_description"]) <= 60
     assert settings["preload_from_hub"] == [
-        f"{siglip.REPOSITORY} model.safetensors {read_checkpoint('photos').backbone.revision}"
+        f"facebook/dinov2-small model.safetensors {read_checkpoint('photos').backbone.revision}"
     ]
 
 

@@ -10,7 +10,7 @@ from transformers import BlipForQuestionAnswering, BlipProcessor
 
 import san_core
 from benchmarks.harness import run, seconds
-from san_core.resources import shipped
+from san_core.system.resources import shipped
 
 BLIP = "Salesforce/blip-vqa-base"
 QUESTIONS = ("What is in the picture?", "What color is it?")

@@ -15,12 +15,12 @@ from torch import Tensor
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from benchmarks.harness import Daquar, run
+from san_core.backbones.transformer import Transformer
 from san_core.checkpoint import read_checkpoint
 from san_core.data.batching import by_photo, tokens_of
-from san_core.data.photos import read_photo
 from san_core.data.readers import read_data
-from san_core.model.transformer import Transformer
-from san_core.predictor import backbone_of
+from san_core.inference.predictor import backbone_of
+from san_core.photos.loading import read_photo
 
 Runner = Callable[[Tensor], Tensor]
 SHIPPED = "PyTorch, packed weights (shipped)"

@@ -28,9 +28,9 @@ import san_core
 from benchmarks.harness import run
 from benchmarks.serving import serving
 from benchmarks.visitors import Json, Visitor
-from san_core.data.photos import read_photo
-from san_core.resources import shipped
+from san_core.photos.loading import read_photo
 from san_core.scenes import draw, random_scene
+from san_core.system.resources import shipped
 
 QUESTIONS = ("What colour is the {}?", "What is left of the {}?")
 THINGS = ("circle", "square", "triangle", "star", "cross")

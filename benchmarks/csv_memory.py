@@ -25,7 +25,7 @@ from PIL import Image
 from benchmarks.harness import run
 from san_core.data.example import Box, Example
 from san_core.data.readers import read_data
-from san_core.data.text import tokenize
+from san_core.words.text import tokenize
 
 SIDE = 640
 PLAIN = ("image", "question", "answer")

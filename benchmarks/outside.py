@@ -17,13 +17,13 @@ from benchmarks.harness import run
 from benchmarks.tables import outside_table
 from san_core.checkpoint import read_checkpoint
 from san_core.data.example import Example
-from san_core.data.object_names import plural
-from san_core.data.text import normalise_answer
 from san_core.errors import InputError
 from san_core.evaluation.outcomes import features_for, predict
 from san_core.evaluation.rates import Rate, rate
-from san_core.resources import shipped
-from san_core.writing import require_writable, write_atomically
+from san_core.system.resources import shipped
+from san_core.system.writing import require_writable, write_atomically
+from san_core.words.object_names import plural
+from san_core.words.text import normalise_answer
 
 QUESTIONS = Path(__file__).with_name("outside_questions.csv")
 CLASS = "class"  # the kind of "What is this?", which is asked of every photo

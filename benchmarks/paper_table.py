@@ -20,11 +20,11 @@ from san_core.evaluation.outcomes import Outcome, features_for, predict
 from san_core.evaluation.printing import NO_WORDNET
 from san_core.evaluation.rates import Rate, mean_rate, rate
 from san_core.evaluation.wups import wordnet, wups_rates
-from san_core.resources import cache_folder, shipped
+from san_core.system.resources import cache_folder, shipped
+from san_core.system.writing import require_writable, write_atomically
 from san_core.training.loop import train
 from san_core.training.recipe import Recipe, load_recipe
 from san_core.training.resume import run_fingerprint
-from san_core.writing import require_writable, write_atomically
 
 Settings = Mapping[str, Any]
 Table = dict[str, Any]

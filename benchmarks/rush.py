@@ -16,8 +16,8 @@ from typer import Option
 from benchmarks.harness import run
 from benchmarks.serving import serving
 from benchmarks.visitors import Visitor
-from san_core.data.photos import read_photo
-from san_core.resources import shipped
+from san_core.photos.loading import read_photo
+from san_core.system.resources import shipped
 
 SIZE = (8000, 6000)
 KNOWN = shipped("assets") / "examples/trio.jpg"

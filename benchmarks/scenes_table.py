@@ -10,9 +10,9 @@ from benchmarks.harness import run
 from benchmarks.scenes_sample import accuracy_by, examples_of, outcomes_of, percent, print_table
 from san_core.checkpoint import read_checkpoint
 from san_core.data.boxes import cell_centre, points_at
-from san_core.data.text import tokenize
 from san_core.evaluation.outcomes import Outcome
 from san_core.scenes import random_scene
+from san_core.words.text import tokenize
 
 MODELS = (
     "scenes-one-layer",

@@ -14,8 +14,8 @@ from benchmarks.scenes_sample import accuracy_by, examples_of, outcomes_of, perc
 from san_core.checkpoint import SUFFIX, write_checkpoint
 from san_core.data.dataset import DataSet
 from san_core.data.example import Example
-from san_core.model.device import best_device
 from san_core.scenes import Scene, random_scene
+from san_core.system.device import best_device
 from san_core.training.distributed import process_group
 from san_core.training.loop import Run
 from san_core.training.recipe import Recipe, load_recipe

@@ -10,7 +10,7 @@ from gradio_client import Client, handle_file
 
 from benchmarks.harness import run
 from benchmarks.serving import serving
-from san_core.resources import shipped
+from san_core.system.resources import shipped
 
 
 def bare_import() -> float:

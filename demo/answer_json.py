@@ -8,7 +8,7 @@ import numpy as np
 from demo.error_analysis.notes import notes_on
 from demo.photos.photo import Photo
 from demo.photos.truth import Truth, is_right
-from san_core.result import Result
+from san_core.inference.result import Result
 
 
 class Verdict(NamedTuple):

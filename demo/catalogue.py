@@ -11,7 +11,7 @@ from demo.model_labels import model_labels
 from san_core.checkpoint import Checkpoint, read_checkpoint, shipped_models
 from san_core.drawing.description import map_titles, training_label
 from san_core.errors import InputError
-from san_core.predictor import Model
+from san_core.inference.predictor import Model
 
 MAX_VISITORS_MODELS = 60
 

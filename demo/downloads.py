@@ -6,7 +6,7 @@ from typing import Any
 
 from san_core.checkpoint import Checkpoint
 from san_core.errors import BackboneUnavailable
-from san_core.predictor import backbone_of, download_progress, needs_download
+from san_core.inference.predictor import backbone_of, download_progress, needs_download
 
 RETRY_SECONDS = 5
 UNDER_WAY = "This model's image backbone is still downloading: use scenes until it is here."

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Option
 
-from demo.temporary import remove_temporary_folder
+from demo.server.temporary import remove_temporary_folder
 from san_core.errors import InputError
-from san_core.plugins import Plugin, run_plugins
+from san_core.system.plugins import Plugin, run_plugins
 
 if TYPE_CHECKING:
     import gradio as gr
@@ -31,9 +31,9 @@ def launch(site: "Site", **settings: Any) -> "gr.Blocks":
     import torch
 
     from demo.layout import THEME, build_page, head
-    from demo.request_limits import limited_app_kwargs
+    from demo.server.request_limits import limited_app_kwargs
+    from demo.server.uploads import MAX_UPLOAD_BYTES
     from demo.tabs import GRADIO_TABS, STATIC
-    from demo.uploads import MAX_UPLOAD_BYTES
 
     _stop_on_signals()
     os.environ["GRADIO_TEMP_DIR"] = str(site.gradio_uploads.cache)  # Gradio has no other way
@@ -97,7 +97,7 @@ def serve(
     # One block for a large photo goes back to the system. Threads would keep 16 MB pieces.
     os.environ.setdefault("PILLOW_BLOCK_SIZE", "512m")
     with _without_collecting():
-        from demo.sign_in import class_password
+        from demo.server.sign_in import class_password
 
         sign_in = {} if password is None else class_password(password)  # before the slow imports
         import demo.layout  # noqa: F401

@@ -4,9 +4,9 @@ from importlib import import_module
 
 import gradio as gr
 
-from demo.api import bind_ask
+from demo.server.api import bind_ask
+from demo.server.space import bind_gpu_stub
 from demo.site import Site
-from demo.space import bind_gpu_stub
 from demo.tabs import GRADIO_TABS, SCRIPTED, STATIC, TABS
 from san_core.viewer import VIEWER
 

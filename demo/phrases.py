@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 from demo.photos.photo import Photo
 from san_core.checkpoint import Checkpoint
-from san_core.data.everyday_names import EVERYDAY
-from san_core.data.object_names import NAMES
-from san_core.data.text import question_words, tokenize
 from san_core.errors import InputError
 from san_core.scenes import COLOURS, SHAPES
+from san_core.words.everyday_names import EVERYDAY
+from san_core.words.object_names import NAMES
+from san_core.words.text import question_words, tokenize
 
 SIDES = ("left of", "right of", "above", "below")
 ON_PHOTOS = (

@@ -7,8 +7,8 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 from san_core.errors import InputError
-from san_core.language import folder_of
-from san_core.resources import shipped
+from san_core.language.catalogues import folder_of
+from san_core.system.resources import shipped
 
 
 @cache

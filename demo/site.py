@@ -8,15 +8,15 @@ from fastapi import Depends, Request
 from demo.answer_json import answer_json
 from demo.case import Case
 from demo.catalogue import Catalogue
-from demo.gradio_uploads import GradioUploads
 from demo.opening import Opening, opening
 from demo.photos.album import Album
 from demo.photos.generated import are_scenes
 from demo.photos.thumbnails import Thumbnails
 from demo.phrases import require_english
+from demo.server.gradio_uploads import GradioUploads
 from san_core.data.readers import cut_of, read_cut
-from san_core.data.text import tokenize
-from san_core.result import Result
+from san_core.inference.result import Result
+from san_core.words.text import tokenize
 
 
 class Site:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from demo.photos.photo import Photo
 from demo.photos.truth import Truth
 from san_core.data.boxes import cell_centre
-from san_core.predictor import Model
-from san_core.result import Result
+from san_core.inference.predictor import Model
+from san_core.inference.result import Result
 
 MOST = 7  # as many as fit on two lines
 FOR_ANY_PHOTO = ("What is in the picture?", "Where is this?", "How many people are there?")

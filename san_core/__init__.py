@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any
 from san_core.errors import BackboneUnavailable, InputError
 
 if TYPE_CHECKING:
+    from san_core.api import compare, curves, evaluate, predict, train
+    from san_core.backbones.backbone import register_backbone
     from san_core.checkpoint import shipped_models
     from san_core.component import AttentionViewer as AttentionViewer
-    from san_core.experiment import WHOLE_PHOTO
+    from san_core.inference.experiment import WHOLE_PHOTO
+    from san_core.inference.predictor import Model, load
+    from san_core.inference.result import Result
     from san_core.model.attention import AttentionLayer
-    from san_core.model.backbones import register_backbone
     from san_core.model.registry import register_attention
-    from san_core.predictor import Model, load
-    from san_core.result import Result
-    from san_core.workbench import compare, curves, evaluate, predict, train
 
 # Without AttentionViewer, so that `import *` does not wait for Gradio.
 __all__ = [
@@ -40,16 +40,16 @@ __all__ = [
 ]
 
 _MODULES = {
-    "WHOLE_PHOTO": "experiment",
+    "WHOLE_PHOTO": "inference.experiment",
     "AttentionViewer": "component",
-    "Model": "predictor",
-    "Result": "result",
-    "load": "predictor",
+    "Model": "inference.predictor",
+    "Result": "inference.result",
+    "load": "inference.predictor",
     "shipped_models": "checkpoint",
     "AttentionLayer": "model.attention",
     "register_attention": "model.registry",
-    "register_backbone": "model.backbones",
-    **dict.fromkeys(("compare", "curves", "evaluate", "predict", "train"), "workbench"),
+    "register_backbone": "backbones.backbone",
+    **dict.fromkeys(("compare", "curves", "evaluate", "predict", "train"), "api"),
 }
 
 

@@ -10,8 +10,8 @@ import typer
 from typer import Argument, Option
 
 from san_core.errors import InputError, if_out_of_memory
-from san_core.plugins import Plugin, run_plugins
-from san_core.writing import OR_FORCE, PICTURES, Output, writing_to
+from san_core.system.plugins import Plugin, run_plugins
+from san_core.system.writing import OR_FORCE, PICTURES, Output, writing_to
 
 app = typer.Typer(
     help="Train Stacked Attention Networks, ask them about photos, and see where they look.",
@@ -52,7 +52,7 @@ def ask(
     force: Force = False,
 ) -> None:
     """Answer a question about a photo."""
-    from san_core.predictor import load
+    from san_core.inference.predictor import load
 
     result = load(model).ask(image, question)
     if out:
@@ -87,7 +87,7 @@ def train(
     force: Force = False,
 ) -> None:
     """Train a model. The same command resumes a run that was stopped."""
-    from san_core import workbench
+    from san_core import api
     from san_core.training.distributed import is_main_process
     from san_core.training.recipe import assignment
 
@@ -98,9 +98,9 @@ def train(
         figure = Output(curves, PICTURES, MARK, force)
         figure.check()
     settings = dict(map(assignment, changes or ())) | ({"start_from": start} if start else {})
-    workbench.train_with(data, out, recipe, settings, force=force)
+    api.train_with(data, out, recipe, settings, force=force)
     if curves and is_main_process():
-        figure.write(figure_file(workbench.curves(out), curves.suffix))
+        figure.write(figure_file(api.curves(out), curves.suffix))
 
 
 @app.command()
@@ -118,10 +118,10 @@ def evaluate(
     sample: Annotated[int, Option(min=1, help="How many questions --faithfulness uses.")] = 200,
 ) -> None:
     """Score a model on photos that it has not trained on."""
-    from san_core import workbench
+    from san_core import api
     from san_core.evaluation.printing import report_text
 
-    report = workbench.evaluate(
+    report = api.evaluate(
         model, data, part, baseline=baseline, faithfulness=faithfulness, sample=sample
     )
     print(json.dumps(report, indent=1) if as_json else report_text(report))
@@ -136,9 +136,9 @@ def predict(
     force: Force = False,
 ) -> None:
     """Write every row again, with the model's answer. The data needs no answers."""
-    from san_core import workbench
+    from san_core import api
 
-    print(f"Wrote {workbench.predict(model, data, out, maps=maps, force=force)}.")
+    print(f"Wrote {api.predict(model, data, out, maps=maps, force=force)}.")
 
 
 @app.command()
@@ -152,10 +152,10 @@ def compare(
     force: Force = False,
 ) -> None:
     """Score two models on the same questions, with the interval of their difference."""
-    from san_core import workbench
+    from san_core import api
     from san_core.evaluation.comparison import comparison_text
 
-    report = workbench.compare(first, second, data, part, out=out, force=force)
+    report = api.compare(first, second, data, part, out=out, force=force)
     print(json.dumps(report, indent=1) if as_json else "\n".join(comparison_text(report)))
 
 
@@ -175,7 +175,7 @@ def label(
     force: Force = False,
 ) -> None:
     """Find boxes for the nouns of each question and answer. The same command resumes."""
-    from san_core.labelling import label as labelling
+    from san_core.supervision.labelling import label as labelling
 
     done = labelling.label(data, out, split, things, sheet, force=force)
     print(f"Wrote {out}: {done.with_new_boxes:,} of {done.rows:,} rows got model-labelled boxes.")

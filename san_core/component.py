@@ -9,7 +9,7 @@ import gradio as gr
 
 from san_core.drawing.scale import colour_table
 from san_core.errors import InputError
-from san_core.result import Result
+from san_core.inference.result import Result
 from san_core.viewer.bundle import bundle
 from san_core.viewer.payload import viewer_json
 

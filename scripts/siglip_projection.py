@@ -13,12 +13,12 @@ from torch import Tensor
 from tqdm import tqdm
 
 from benchmarks.harness import run
-from san_core.data.answer_list import all_answers
-from san_core.data.photos import read_photo
+from san_core.backbones import hub, siglip
+from san_core.backbones.backbone import normalised_pixels
+from san_core.backbones.text_vectors import whole_vectors
 from san_core.data.readers import read_data
-from san_core.data.text_vectors import whole_vectors
-from san_core.model import hub, siglip
-from san_core.model.backbones import normalised_pixels
+from san_core.photos.loading import read_photo
+from san_core.words.answer_list import all_answers
 
 PHOTOS = 400
 SPREAD = 0.1

@@ -16,13 +16,13 @@ from transformers import BlipForQuestionAnswering, BlipProcessor
 
 from benchmarks.harness import run
 from san_core.data.dataset import PhotoNotes
-from san_core.data.object_names import NAMES
-from san_core.data.photos import read_photo
 from san_core.data.readers import read_data
-from san_core.data.teacher_questions import TOPICS
 from san_core.data.things import things_in
-from san_core.training.generated.subject import first_wording
-from san_core.training.teacher_labels import photo_number
+from san_core.photos.loading import read_photo
+from san_core.supervision.subject import first_wording
+from san_core.supervision.teacher_labels import photo_number
+from san_core.supervision.teacher_questions import TOPICS
+from san_core.words.object_names import NAMES
 
 TEACHER = "Salesforce/blip-vqa-base"
 REVISION = "787b3d35d57e49572baabd22884b3d5a05acf072"

@@ -33,7 +33,7 @@ def _shipped_backbones():
         return
     from san_core import BackboneUnavailable
     from san_core.checkpoint import read_checkpoint, shipped_models
-    from san_core.predictor import backbone_of, needs_download
+    from san_core.inference.predictor import backbone_of, needs_download
 
     for name in shipped_models():
         if needs_download(checkpoint := read_checkpoint(name, to_run=False)):
@@ -53,12 +53,12 @@ def random_checkpoint():
     """Makes an untrained Checkpoint on the scene backbone. Keywords change its Architecture."""
     import torch
 
+    from san_core.backbones.backbone import backbone_spec
+    from san_core.backbones.scene_backbone import SceneBackbone
     from san_core.checkpoint import Checkpoint
-    from san_core.data.text import Vocabulary
     from san_core.model.architecture import Architecture
-    from san_core.model.backbones import backbone_spec
     from san_core.model.controls import build_network
-    from san_core.model.scene_backbone import SceneBackbone
+    from san_core.words.text import Vocabulary
 
     def make(seed=0, **changes):
         spec, vocabulary = backbone_spec("scenes"), Vocabulary(WORDS)
@@ -151,10 +151,10 @@ def slow_hub(monkeypatch):
     from safetensors.torch import load_file
 
     from demo import downloads
-    from san_core import predictor
+    from san_core.backbones.backbone import FAMILIES
     from san_core.checkpoint import read_checkpoint
-    from san_core.lru_cache import LruCache
-    from san_core.model.backbones import FAMILIES
+    from san_core.inference import predictor
+    from san_core.system.lru_cache import LruCache
 
     name = read_checkpoint("photos").backbone.name
     real = FAMILIES[name]

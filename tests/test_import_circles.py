@@ -46,7 +46,7 @@ def script_imports():
 @pytest.mark.parametrize(
     ("read", "user", "used"),
     [
-        (python_imports, "san_core.result", "san_core.drawing.figure"),
+        (python_imports, "san_core.inference.result", "san_core.drawing.figure"),
         (script_imports, "ask/index.js", "shell/tabs.js"),
     ],
 )

@@ -21,8 +21,8 @@ from demo.tabs import SCRIPTED, STATIC, TABS, results
 from san_core import InputError
 from san_core.checkpoint import read_checkpoint, shipped_models
 from san_core.drawing.fonts import families_for
-from san_core.language import SLOT, folder_of, language_codes, load_language
-from san_core.resources import shipped
+from san_core.language.catalogues import SLOT, folder_of, language_codes, load_language
+from san_core.system.resources import shipped
 from san_core.viewer import VIEWER
 
 ROOT = Path(__file__).parents[1]
@@ -30,10 +30,10 @@ TAGGED = re.compile(r"\bt`([^`]*)`")
 PART = re.compile(r"\$\{(?:[^{}]|\{[^{}]*\})*\}")
 # Outside demo/, the modules whose refusals a visitor can meet, less those for programs alone.
 REFUSING = (
-    "data/bit_depth",
-    "data/photos",
-    "data/text",
-    "experiment",
+    "photos/bit_depth",
+    "photos/loading",
+    "words/text",
+    "inference/experiment",
     "drawing/fonts",
     "inspection/toy",
     "scenes/wording",
@@ -151,7 +151,7 @@ def test_a_third_language_is_a_folder(tmp_path, monkeypatch, request):
     (folder := tmp_path / "languages/de").mkdir(parents=True)
     (folder / "language.toml").write_text('name = "Deutsch"')
     (folder / "sentences.toml").write_text('\ufeff"Layer {0}" = "Schicht {0!}"\r\n', "utf-8")
-    monkeypatch.setattr("san_core.language.shipped", lambda name: tmp_path)
+    monkeypatch.setattr("san_core.language.catalogues.shipped", lambda name: tmp_path)
     request.addfinalizer(language_codes.cache_clear)
     language_codes.cache_clear()
     german = load_language.__wrapped__("de")

@@ -12,7 +12,7 @@ from san_core import InputError
 from san_core.errors import if_out_of_memory
 
 TRAIN = "train {data} --from {model} --out new.safetensors"
-BACKBONE, ANSWERING = "model.backbones.Backbone.__call__", "data.features.Features.of"
+BACKBONE, ANSWERING = "backbones.backbone.Backbone.__call__", "backbones.features.Features.of"
 
 SAVING_WITH_LITTLE_ROOM = """
 import pathlib, resource, sys, torch

@@ -41,7 +41,7 @@ def test_spaces_is_installed_for_a_space_and_blocks_no_newer_python():
 
 def test_only_a_space_imports_spaces(monkeypatch):
     monkeypatch.setitem(sys.modules, "spaces", None)  # as if it were not installed
-    bind_gpu_stub = runpy.run_path(str(ROOT / "demo/space.py"))["bind_gpu_stub"]
+    bind_gpu_stub = runpy.run_path(str(ROOT / "demo/server/space.py"))["bind_gpu_stub"]
     with gr.Blocks(analytics_enabled=False) as page:
         bind_gpu_stub()
         assert not page.fns

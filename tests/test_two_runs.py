@@ -9,9 +9,9 @@ from threading import Event
 import pytest
 from filelock import FileLock
 
-from san_core import InputError, workbench
+from san_core import InputError, api
 from san_core.data.readers import read_data
-from san_core.labelling import label
+from san_core.supervision.labelling import label
 from san_core.training import baseline
 
 COMMANDS = {
@@ -33,7 +33,7 @@ def while_reading(monkeypatch, act):
         act()
         raise InputError("Enough.")
 
-    for module, name in (workbench, "read_data"), (workbench, "read_cut"), (label, "read_data"):
+    for module, name in (api, "read_data"), (api, "read_cut"), (label, "read_data"):
         monkeypatch.setattr(module, name, read)
 
 

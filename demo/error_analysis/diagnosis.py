@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from demo.error_analysis.notes import Note
-from san_core.data.answer_list import NOT_THERE
 from san_core.data.boxes import cell_centre, points_at
 from san_core.drawing.description import map_titles
 from san_core.evaluation.outcomes import Outcome
-from san_core.predictor import Model
+from san_core.inference.predictor import Model
+from san_core.words.answer_list import NOT_THERE
 
 # The paper's four kinds, then errors that have neither a box nor a note, then successes.
 KINDS = ("wrong region", "right region", "ambiguous", "wrong label", "unsorted", "right")

@@ -10,16 +10,16 @@ from typing import Generic, TypeVar
 from demo.error_analysis.diagnosis import Diagnosis, diagnose
 from demo.error_analysis.notes import notes_on
 from demo.photos.album import Album
-from san_core.data.answer_list import NOT_THERE
 from san_core.data.batching import by_photo
 from san_core.data.dataset import DataSet
 from san_core.data.example import Example
-from san_core.data.identity import photo_ids
-from san_core.data.text import normalise_answer
 from san_core.errors import InputError
 from san_core.evaluation.outcomes import Outcome, features_for, predict
 from san_core.evaluation.seen import seen_by
-from san_core.predictor import Model
+from san_core.inference.predictor import Model
+from san_core.photos.identity import photo_ids
+from san_core.words.answer_list import NOT_THERE
+from san_core.words.text import normalise_answer
 
 STEP_SECONDS = 1.5
 PHOTOS_AT_ONCE = 16

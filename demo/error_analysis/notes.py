@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from san_core.resources import shipped
+from san_core.system.resources import shipped
 
 
 @dataclass(frozen=True)

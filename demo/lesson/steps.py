@@ -7,10 +7,10 @@ from demo.catalogue import Entry
 from demo.lesson.encoders import encoding_json
 from demo.lesson.strips import strips
 from san_core.errors import InputError
+from san_core.inference.predictor import Model
+from san_core.inference.result import Result
 from san_core.inspection.what_if import second_maps
 from san_core.inspection.words import similar_words
-from san_core.predictor import Model
-from san_core.result import Result
 
 SIMILAR_WORDS = 2
 WHAT_IF_GRID = 4  # layer 1 is forced onto each cell of this grid in turn

@@ -14,8 +14,8 @@ from san_core.data.boxes import cell_centre, points_at
 from san_core.data.example import Box
 from san_core.data.steps import boxes_by_layer
 from san_core.inspection.what_if import unrefined_map
-from san_core.resources import shipped
 from san_core.scenes import COLOURS
+from san_core.system.resources import shipped
 
 OTHER, UNREFINED = "other", "unrefined"
 SURE = 0.8

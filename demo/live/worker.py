@@ -22,17 +22,17 @@ from PIL.Image import Image
 from demo.class_scene import QUESTION, SCENE
 from demo.live.choices import Choices
 from demo.live.jobs import MODEL_FILE
+from san_core.backbones.features import Features
+from san_core.backbones.scene_backbone import SceneBackbone
 from san_core.checkpoint import Checkpoint, read_checkpoint, write_checkpoint
 from san_core.data.dataset import DataSet
 from san_core.data.example import Example
-from san_core.data.features import Features
-from san_core.data.text import tokenize
 from san_core.evaluation.outcomes import features_for, predict
-from san_core.model.scene_backbone import SceneBackbone
-from san_core.predictor import Model
+from san_core.inference.predictor import Model
 from san_core.scenes import draw, questions, random_scene
 from san_core.training.loop import Progress, train
 from san_core.training.recipe import Recipe, load_recipe
+from san_core.words.text import tokenize
 
 FRAMES = 100
 PARTING_SECONDS = 10  # for a dying server's pipes to close, so that its loss is no error

@@ -14,7 +14,7 @@ from demo.photos.examples import is_on_disk, read_examples
 from demo.photos.generated import scene_photo
 from demo.photos.photo import Photo
 from demo.photos.truth import Truth
-from demo.uploads import Uploads
+from demo.server.uploads import Uploads
 from san_core.data.dataset import DataSet
 from san_core.data.example import Example
 from san_core.errors import InputError

@@ -8,7 +8,7 @@ from demo.photos.photo import Photo
 from demo.photos.truth import Truth
 from san_core.data.download import examples_folder
 from san_core.data.example import Steps
-from san_core.resources import shipped
+from san_core.system.resources import shipped
 
 
 def read_examples() -> dict[str, Photo]:

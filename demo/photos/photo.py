@@ -8,9 +8,9 @@ from PIL import Image
 
 from demo.photos.truth import Truth
 from san_core import scenes
-from san_core.data.text import tokenize
 from san_core.errors import InputError
 from san_core.scenes.wording import parse
+from san_core.words.text import tokenize
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 import io
 
 from demo.photos.photo import Photo
-from san_core.data.photos import read_photo
-from san_core.lru_cache import LruCache
+from san_core.photos.loading import read_photo
+from san_core.system.lru_cache import LruCache
 
 
 class Thumbnails:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from san_core import scenes
-from san_core.data.answer_list import NOT_THERE
 from san_core.data.example import Steps
-from san_core.data.text import normalise_answer, typed_answer
+from san_core.words.answer_list import NOT_THERE
+from san_core.words.text import normalise_answer, typed_answer
 
 
 @dataclass(frozen=True)

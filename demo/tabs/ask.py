@@ -16,8 +16,8 @@ from demo.phrases import phrases_json
 from demo.site import TheSite
 from demo.suggestions import suggested
 from san_core.errors import InputError
-from san_core.experiment import COVER_COLOUR
-from san_core.resources import shipped
+from san_core.inference.experiment import COVER_COLOUR
+from san_core.system.resources import shipped
 
 SCENE_SEEDS = range(1, 12)
 DATA_PHOTOS = 8

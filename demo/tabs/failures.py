@@ -18,7 +18,7 @@ from san_core.data.example import PARTS
 from san_core.data.steps import boxes_by_layer
 from san_core.errors import InputError
 from san_core.evaluation.seen import PARTS_WITH_SEEN, seen_by
-from san_core.lru_cache import LruCache
+from san_core.system.lru_cache import LruCache
 
 router = APIRouter()
 

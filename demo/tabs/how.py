@@ -14,14 +14,14 @@ from demo.lesson.equations import typeset
 from demo.lesson.steps import steps_json
 from demo.model_labels import training_json
 from demo.site import TheSite
-from san_core.data.photos import read_photo
-from san_core.data.text import question_words
 from san_core.errors import InputError
 from san_core.inspection.depth import feature_pictures
 from san_core.inspection.toy import BIAS, GAIN, W_P, run_toy
 from san_core.inspection.what_if import unrefined_map
-from san_core.resources import shipped
+from san_core.photos.loading import read_photo
+from san_core.system.resources import shipped
 from san_core.viewer.payload import data_url
+from san_core.words.text import question_words
 
 router = APIRouter()
 

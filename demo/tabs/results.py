@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 
 from demo.lesson.charts import Chart, read_charts
-from san_core.resources import shipped
+from san_core.system.resources import shipped
 
 router = APIRouter()
 

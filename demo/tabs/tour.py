@@ -10,8 +10,8 @@ from demo.lesson.charts import rate_at, read_reports
 from demo.lesson.tour import OTHER, UNREFINED, Card, broken_claims, cards, case_of, observe, places
 from demo.site import TheSite
 from san_core.errors import InputError
-from san_core.language import load_language
-from san_core.resources import shipped
+from san_core.language.catalogues import load_language
+from san_core.system.resources import shipped
 
 router = APIRouter()
 

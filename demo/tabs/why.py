@@ -17,7 +17,7 @@ from demo.site import Site, TheSite
 from san_core import scenes
 from san_core.data.steps import boxes_by_layer
 from san_core.errors import InputError
-from san_core.resources import shipped
+from san_core.system.resources import shipped
 
 router = APIRouter()
 

@@ -1,0 +1,1 @@
+"""Data sets: the one record that every reader yields, its boxes, and downloads."""

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from san_core.data.example import Example
-from san_core.data.text import Vocabulary, tokenize
+from san_core.words.text import Vocabulary, tokenize
 
 PhotoQuestions = list[Example]
 """Questions about one photo that go into a batch together."""

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from san_core.data.example import PARTS, Example
-from san_core.data.identity import copy_groups, photo_id
 from san_core.data.things import Objects
 from san_core.errors import InputError
+from san_core.photos.identity import copy_groups, photo_id
 
 
 class LabelMap(NamedTuple):

@@ -23,7 +23,7 @@ from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from san_core.errors import InputError
-from san_core.resources import cache_folder, shipped
+from san_core.system.resources import cache_folder, shipped
 
 NAMES = ("daquar", "cocoqa", "vqa", "vqa-v1", "examples")
 

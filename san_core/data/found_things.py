@@ -6,9 +6,9 @@ from pathlib import Path
 from sys import intern
 from typing import NamedTuple
 
-from san_core.data.everyday_names import EVERYDAY
 from san_core.data.things import Objects, Thing
 from san_core.errors import InputError
+from san_core.words.everyday_names import EVERYDAY
 
 FILE_NAME = "things.json"  # under this name, in COCO's folder, training finds it
 MARK = "model-labelled"

@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from san_core.data.everyday_names import EVERYDAY, SELDOM_THINGS
 from san_core.data.example import Box, Steps
-from san_core.data.object_names import NAMES, NARROWER, plural
-from san_core.data.text import tokenize
 from san_core.data.things import Objects
+from san_core.words.everyday_names import EVERYDAY, SELDOM_THINGS
+from san_core.words.object_names import NAMES, NARROWER, plural
+from san_core.words.text import tokenize
 
 ClassesByName = Mapping[str, list[str]]
 

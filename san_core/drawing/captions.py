@@ -4,7 +4,7 @@ import textwrap
 import unicodedata
 
 from san_core.drawing.description import Description
-from san_core.language import Language
+from san_core.language.catalogues import Language
 
 
 def asked(result: Description, say: Language) -> str:

@@ -21,7 +21,7 @@ from san_core.drawing.outline import LEGEND
 from san_core.drawing.panels import Panel, draw_panel, panels_of
 from san_core.drawing.scale import colour_table, ticks
 from san_core.errors import InputError
-from san_core.language import Language, load_language
+from san_core.language.catalogues import Language, load_language
 
 FORMATS = ("png", "svg", "pdf")
 UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}

@@ -8,7 +8,7 @@ from contextlib import suppress
 from matplotlib import font_manager, rcParams
 
 from san_core.errors import InputError
-from san_core.language import Language, load_language
+from san_core.language.catalogues import Language, load_language
 
 
 def _installed(names: Sequence[str]) -> list[str]:

@@ -13,7 +13,7 @@ from PIL import Image, ImageOps
 from san_core.drawing.description import Description, overview_title
 from san_core.drawing.outline import Point, label_places, layer_colour, moved, outline_of, summaries
 from san_core.drawing.overlay import outlined, overlay
-from san_core.language import Language
+from san_core.language.catalogues import Language
 
 OUTLINED_SIZE = (900, 900)  # a small photo is enlarged, so that its lines are smooth
 

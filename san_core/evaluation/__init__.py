@@ -1,0 +1,1 @@
+"""Measures of a model on a data set, and their reports."""

@@ -10,15 +10,15 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
+from san_core.backbones.features import Features
 from san_core.checkpoint import Checkpoint
 from san_core.data.batching import tokens_of
 from san_core.data.example import Box, Example
-from san_core.data.features import Features
-from san_core.data.photos import read_photo
 from san_core.evaluation.rates import mean_rate, rate
-from san_core.experiment import Experiment
+from san_core.inference.experiment import Experiment
+from san_core.inference.predictor import backbone_of
 from san_core.model.network import SAN
-from san_core.predictor import backbone_of
+from san_core.photos.loading import read_photo
 
 COVERED_SHARE = 0.1
 COVERS = ("attended", "random", "moved")

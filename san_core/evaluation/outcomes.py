@@ -8,17 +8,17 @@ import numpy as np
 import torch
 from tqdm.auto import tqdm
 
+from san_core.backbones.features import Features, extract_features
 from san_core.checkpoint import Checkpoint
 from san_core.data.batching import PhotoQuestions, by_photo, slots, split_questions, tokens_of
 from san_core.data.boxes import cell_centre, points_at
 from san_core.data.example import Example
-from san_core.data.features import Features, extract_features
 from san_core.data.steps import boxes_by_layer
-from san_core.data.text import tokenize, typed_answer
-from san_core.experiment import Experiment
+from san_core.inference.experiment import Experiment
+from san_core.inference.predictor import backbone_of
 from san_core.model.architecture import Architecture
 from san_core.model.steering import UNSTEERED, Steering
-from san_core.predictor import backbone_of
+from san_core.words.text import tokenize, typed_answer
 
 PHOTOS_PER_BATCH, QUESTIONS_PER_PHOTO = 16, 32
 

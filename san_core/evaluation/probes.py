@@ -11,10 +11,10 @@ import numpy as np
 
 from san_core.data.dataset import LabelMap, PhotoNotes
 from san_core.data.example import Example
-from san_core.data.object_names import NAMES, answer_for, with_article
-from san_core.data.photos import read_labels
-from san_core.data.text import tokenize
 from san_core.data.things import Neighbours, neighbours, standing, things_in
+from san_core.photos.loading import read_labels
+from san_core.words.object_names import NAMES, answer_for, with_article
+from san_core.words.text import tokenize
 
 PLACES = {"left": "left of", "right": "right of", "above": "above", "below": "below"}
 UP_TO_THE_SIDE = re.compile(

@@ -8,9 +8,9 @@ from typing import Any
 from san_core.checkpoint import Checkpoint
 from san_core.data.boxes import points_at
 from san_core.data.example import Example
-from san_core.data.text import typed_answer
 from san_core.evaluation.outcomes import Outcome
 from san_core.evaluation.rates import Rate, rate
+from san_core.words.text import typed_answer
 
 CENTRE = (0.5, 0.5)
 VQA_CREDIT = (0.0, 0.3, 0.6, 0.9, 1.0)  # by how many of the ten people gave the answer

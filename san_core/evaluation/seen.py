@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from san_core.checkpoint import Checkpoint, shipped_models
 from san_core.data.dataset import DataSet
-from san_core.data.identity import copy_groups, photo_id, photo_ids
 from san_core.data.readers import cut_of
 from san_core.errors import InputError
+from san_core.photos.identity import copy_groups, photo_id, photo_ids
 
 PARTS_WITH_SEEN = ("train", "all")  # whoever names one of these asks for the training photos too
 

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from san_core.backbones.features import Features
 from san_core.checkpoint import Checkpoint
 from san_core.data.example import Example
-from san_core.data.features import Features
 from san_core.data.mentions import ANY_BY_NAME
 from san_core.evaluation import probes
 from san_core.evaluation.outcomes import Outcome, predict
 from san_core.evaluation.rates import Rate, mean_rate, rate
 from san_core.evaluation.report import Report
 from san_core.evaluation.wordings import wording_questions, wording_rates
-from san_core.experiment import WHOLE_PHOTO, Experiment
+from san_core.inference.experiment import WHOLE_PHOTO, Experiment
 from san_core.inspection.what_if import no_first_look
 
 Score = Callable[[Outcome], bool | None]

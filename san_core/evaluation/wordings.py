@@ -4,13 +4,13 @@ import random
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from san_core.data.answer_list import NOT_THERE
 from san_core.data.example import Example
-from san_core.data.object_names import NAMES, answer_for, with_article
 from san_core.data.things import things_in
 from san_core.evaluation.outcomes import Outcome
 from san_core.evaluation.probes import Notes
 from san_core.evaluation.rates import Rate, rate
+from san_core.words.answer_list import NOT_THERE
+from san_core.words.object_names import NAMES, answer_for, with_article
 
 LARGE = 0.1  # of the photo
 

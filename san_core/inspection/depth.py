@@ -10,12 +10,12 @@ import torch
 from PIL import Image
 from torch import Tensor, nn
 
+from san_core.backbones.backbone import FAMILIES, Backbone
+from san_core.backbones.dino import Dino
+from san_core.backbones.siglip import ImageBlocks
+from san_core.backbones.transformer import Transformer
 from san_core.errors import InputError
-from san_core.model.backbones import FAMILIES, Backbone
-from san_core.model.dino import Dino
-from san_core.model.siglip import ImageBlocks
-from san_core.model.transformer import Transformer
-from san_core.turns import BACKBONES
+from san_core.system.turns import BACKBONES
 
 BLOCKS = (1, 6, 12)
 DINO_SIZE = 392  # finer than the models' own grid, on which a part is a single cell

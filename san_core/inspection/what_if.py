@@ -6,10 +6,10 @@ import torch
 from torch import Tensor
 
 from san_core.data.example import Box
-from san_core.experiment import Experiment
+from san_core.inference.experiment import Experiment
+from san_core.inference.predictor import Model
+from san_core.inference.result import Result
 from san_core.model.steering import Steering
-from san_core.predictor import Model
-from san_core.result import Result
 
 
 @torch.no_grad()

@@ -8,8 +8,8 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from san_core.checkpoint import Checkpoint
-from san_core.data.text import UNKNOWN_ID
 from san_core.model.questions import QuestionCNN
+from san_core.words.text import UNKNOWN_ID
 
 MIN_COSINE = 0.5  # unrelated words seldom reach it
 

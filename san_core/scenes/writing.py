@@ -6,12 +6,18 @@ import random
 import shutil
 from pathlib import Path
 
-from san_core.data.identity import photo_id
 from san_core.errors import InputError
+from san_core.photos.identity import photo_id
 from san_core.scenes.asking import questions
 from san_core.scenes.picture import PICTURE_SIZE, draw
 from san_core.scenes.world import random_scene
-from san_core.writing import Output, record_written, require_replaceable, reserved, writing_to
+from san_core.system.writing import (
+    Output,
+    record_written,
+    require_replaceable,
+    reserved,
+    writing_to,
+)
 
 _MAX_SCENES = 100_000
 _TABLE, _PICTURES = "questions.csv", "images"

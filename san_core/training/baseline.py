@@ -9,12 +9,12 @@ from filelock import FileLock
 from san_core.checkpoint import SUFFIX, Checkpoint, read_checkpoint
 from san_core.data.dataset import DataSet
 from san_core.errors import InputError
-from san_core.resources import cache_folder
+from san_core.system.resources import cache_folder
+from san_core.system.writing import writing_to
 from san_core.training.history import history_path
 from san_core.training.loop import train
 from san_core.training.recipe import Recipe
 from san_core.training.resume import run_fingerprint
-from san_core.writing import writing_to
 
 
 def _turn_to_write(path: Path) -> AbstractContextManager[object]:

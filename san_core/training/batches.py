@@ -11,19 +11,19 @@ import torch
 from torch import Tensor
 from torch.utils.data import DataLoader
 
-from san_core.data.answer_list import in_category
 from san_core.data.batching import PhotoQuestions, slots, tokens_of
 from san_core.data.boxes import coverage
-from san_core.data.choices import choices
 from san_core.data.example import Example
-from san_core.data.prefetching import loader_workers
 from san_core.data.steps import boxes_by_layer
-from san_core.data.text import UNKNOWN_ID, Vocabulary, tokenize
-from san_core.training.generated import BACKBONE, CHAINED, GENERATED
-from san_core.training.guidance import Guide, guide
+from san_core.photos.prefetching import loader_workers
+from san_core.supervision.guidance import Guide, guide
+from san_core.supervision.maker import BACKBONE, CHAINED, GENERATED
+from san_core.supervision.scene_forcing import renamed, taught_maps
 from san_core.training.lexicon import answer_id
 from san_core.training.recipe import Recipe
-from san_core.training.scene_forcing import renamed, taught_maps
+from san_core.words.answer_list import in_category
+from san_core.words.choices import choices
+from san_core.words.text import UNKNOWN_ID, Vocabulary, tokenize
 
 T = TypeVar("T")
 

@@ -9,9 +9,9 @@ from torch import nn
 from torch.nn import functional as F
 
 from san_core.checkpoint import Checkpoint
-from san_core.data.text import Vocabulary
-from san_core.data.word_vectors import read_vectors
 from san_core.training.recipe import Recipe
+from san_core.words.text import Vocabulary
+from san_core.words.word_vectors import read_vectors
 
 NEIGHBOURS = 4
 SHARPNESS = 20  # how much more a nearer neighbour counts

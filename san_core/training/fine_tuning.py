@@ -7,8 +7,8 @@ from typing import Any
 
 import torch
 
+from san_core.backbones.features import Features
 from san_core.checkpoint import Checkpoint, read_checkpoint
-from san_core.data.features import Features
 from san_core.errors import InputError
 from san_core.model.network import SAN
 from san_core.training.linear_probe import fit_answers, queries_and_answers

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from san_core.data.tables import csv_file
 from san_core.errors import InputError
-from san_core.writing import write_atomically
+from san_core.system.writing import write_atomically
 
 COLUMNS = ("epoch", "loss", "validation_accuracy", "entity_hit", "answer_hit", "kept")
 

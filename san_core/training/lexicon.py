@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from san_core.data.answer_list import all_answers, listed, spellings
 from san_core.data.example import Example
-from san_core.data.text import tokenize
 from san_core.errors import InputError
 from san_core.model.architecture import LIMITS
 from san_core.training.recipe import Recipe
 from san_core.training.training_set import Survey
+from san_core.words.answer_list import all_answers, listed, spellings
+from san_core.words.text import tokenize
 
 PLURALS = 110  # the commonest are answers of their own: "cows" beside "cow"
 

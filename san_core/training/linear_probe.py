@@ -10,10 +10,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from san_core.backbones.features import Features
 from san_core.checkpoint import Checkpoint
 from san_core.data.batching import by_photo, split_questions, tokens_of
 from san_core.data.example import Example
-from san_core.data.features import Features
 from san_core.training.rehearsal import Rehearsal, final_queries
 
 RATE = 0.5

@@ -13,13 +13,10 @@ import torch
 from torch import Tensor, nn
 from tqdm.auto import tqdm
 
+from san_core.backbones.backbone import Backbone
+from san_core.backbones.features import Features, extract_features
 from san_core.checkpoint import Checkpoint, find_checkpoint, read_checkpoint, write_checkpoint
 from san_core.data.dataset import DataSet
-from san_core.data.features import Features, extract_features
-from san_core.data.identity import photo_ids
-from san_core.data.photos import content_key
-from san_core.data.text import Vocabulary
-from san_core.data.word_vectors import load_spacy
 from san_core.errors import InputError, if_out_of_memory
 from san_core.evaluation.outcomes import predict
 from san_core.evaluation.probes import neighbour_questions
@@ -29,11 +26,14 @@ from san_core.evaluation.selection import (
     validation_score,
     validation_scores,
 )
-from san_core.model.backbones import Backbone
-from san_core.model.device import best_device, bfloat16_is_quick
 from san_core.model.network import SAN
-from san_core.training.augmentation import AlteredFeatures
-from san_core.training.backbone_labels import with_backbone_labels
+from san_core.photos.identity import photo_ids
+from san_core.photos.loading import content_key
+from san_core.supervision.augmentation import AlteredFeatures
+from san_core.supervision.backbone_labels import with_backbone_labels
+from san_core.supervision.teacher_labels import with_teacher_labels
+from san_core.system.device import best_device, bfloat16_is_quick
+from san_core.system.writing import remove_partials, reserved
 from san_core.training.batches import CollatedBatch, Collator, prefetched
 from san_core.training.distributed import ProcessGroup, is_main_process, process_group
 from san_core.training.embeddings import PretrainedWords
@@ -49,10 +49,10 @@ from san_core.training.outputs import require_outputs
 from san_core.training.recipe import Recipe
 from san_core.training.resume import RunState, run_fingerprint
 from san_core.training.start import new_network, stored_backbone
-from san_core.training.teacher_labels import with_teacher_labels
 from san_core.training.tied import tie, untied
 from san_core.training.training_set import TrainingSet
-from san_core.writing import remove_partials, reserved
+from san_core.words.text import Vocabulary
+from san_core.words.word_vectors import load_spacy
 
 WARM_UP = 0.1  # of a one-cycle schedule
 TIE = 2  # an earlier epoch must be more than this many validation questions ahead to be kept

@@ -8,11 +8,11 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from san_core.checkpoint import Checkpoint
-from san_core.data.text import UNKNOWN_ID, Vocabulary
 from san_core.model.controls import build_network
 from san_core.model.network import SAN
 from san_core.training.recipe import Recipe
 from san_core.training.tied import word_directions
+from san_core.words.text import UNKNOWN_ID, Vocabulary
 
 NEIGHBOURS = 9
 AT_ONCE = 1024  # new rows, so that their table of cosines stays small

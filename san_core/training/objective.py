@@ -7,12 +7,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from san_core.data.features import Features
+from san_core.backbones.features import Features
 from san_core.model.attention import Look
 from san_core.model.network import SAN
 from san_core.model.steering import Steering
+from san_core.supervision.guidance import guidance_loss
 from san_core.training.batches import CollatedBatch
-from san_core.training.guidance import guidance_loss
 from san_core.training.tied import Answers
 
 # "What is this?" would learn what is common in COCO. So the part of its logits that does not come

@@ -5,9 +5,9 @@ from pathlib import Path
 from safetensors import SafetensorError, safe_open
 
 from san_core.checkpoint import SUFFIX, find_checkpoint
+from san_core.system.writing import require_replaceable
 from san_core.training.history import history_path, is_history
 from san_core.training.recipe import Recipe
-from san_core.writing import require_replaceable
 
 
 def require_outputs(out: Path, recipe: Recipe, force: bool) -> None:

@@ -10,12 +10,12 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
+from san_core.backbones.backbone import BackboneSpec, backbone_spec
 from san_core.data.readers import SPLITS
 from san_core.errors import InputError
 from san_core.model.architecture import Architecture
-from san_core.model.backbones import BackboneSpec, backbone_spec
 from san_core.model.registry import LAYERS
-from san_core.resources import shipped
+from san_core.system.resources import shipped
 
 CHOICES = {
     "split": SPLITS,

@@ -16,15 +16,15 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from san_core import scenes
+from san_core.backbones.features import Features
 from san_core.checkpoint import Checkpoint
-from san_core.data.features import Features
-from san_core.data.photos import read_photo
-from san_core.data.text import tokenize
+from san_core.inference.predictor import backbone_of
 from san_core.model.network import SAN
-from san_core.predictor import backbone_of
-from san_core.resources import shipped
+from san_core.photos.loading import read_photo
+from san_core.system.resources import shipped
 from san_core.training.batches import CollatedBatch
 from san_core.training.objective import Objective
+from san_core.words.text import tokenize
 
 SCENES = 48
 QUESTIONS = 64  # about each picture

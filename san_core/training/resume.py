@@ -13,13 +13,13 @@ from safetensors.torch import save
 from torch import Size, Tensor
 from torch.optim import Optimizer
 
+from san_core.checkpoint.formulas import fingerprint, same_formulas
+from san_core.checkpoint.integrity import checksum
 from san_core.data.dataset import DataSet
-from san_core.model.formulas import fingerprint, same_formulas
-from san_core.model.integrity import checksum
 from san_core.model.network import SAN
+from san_core.supervision.teacher_labels import labels_file
+from san_core.system.writing import write_atomically
 from san_core.training.recipe import Recipe
-from san_core.training.teacher_labels import labels_file
-from san_core.writing import write_atomically
 
 
 def run_fingerprint(data: DataSet, recipe: Recipe, photos: bytes = b"") -> str:

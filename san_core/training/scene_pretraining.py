@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 from torch import Tensor
 from torch.nn import functional
 
-from san_core.model.scene_backbone import CLASSES, SceneBackbone
+from san_core.backbones.scene_backbone import CLASSES, SceneBackbone
 from san_core.scenes import COLOURS, GRID, SHAPES, draw, random_scene
 
 _SCENES, _STEPS, _BATCH = 1500, 1200, 12

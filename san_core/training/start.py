@@ -6,8 +6,8 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
+from san_core.backbones.features import Features
 from san_core.checkpoint import read_checkpoint
-from san_core.data.features import Features
 from san_core.errors import InputError
 from san_core.model.controls import build_network
 from san_core.model.network import SAN

@@ -23,12 +23,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from san_core.data.answer_list import NOT_NOUNS, commonness, listed
-from san_core.data.object_names import plural
-from san_core.data.text import UNKNOWN_ID, Vocabulary, function_words
-from san_core.data.text_vectors import text_vectors
+from san_core.backbones.text_vectors import text_vectors
 from san_core.model.network import SAN
 from san_core.model.questions import QuestionCNN
+from san_core.words.answer_list import NOT_NOUNS, commonness, listed
+from san_core.words.object_names import plural
+from san_core.words.text import UNKNOWN_ID, Vocabulary, function_words
 
 GAIN = 0.4  # so that the tanh passes the word channels nearly unchanged
 ECHO = 0.38  # of a word's vector in v_Q: about as much as both looks see of a large thing

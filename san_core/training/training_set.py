@@ -13,11 +13,11 @@ from san_core.data.batching import PhotoQuestions, bucket_batches, by_photo, spl
 from san_core.data.dataset import DataSet, PhotoNotes
 from san_core.data.example import Example
 from san_core.data.mentions import with_found
-from san_core.data.text import split_characters, tokenize
 from san_core.errors import InputError
-from san_core.training.augmentation import altered_question, collages, copy_of
-from san_core.training.generated import BACKBONE, Mix, QuestionMaker
+from san_core.supervision.augmentation import altered_question, collages, copy_of
+from san_core.supervision.maker import BACKBONE, Mix, QuestionMaker
 from san_core.training.recipe import Recipe
+from san_core.words.text import split_characters, tokenize
 
 SMALLEST_BATCH = 16
 FEWEST_BATCHES = 8  # of an epoch, where the data is small

@@ -9,7 +9,7 @@ from PIL import Image
 from san_core.drawing.captions import heading
 from san_core.drawing.description import Description
 from san_core.drawing.figure import draw_figure, still_picture
-from san_core.language import load_language
+from san_core.language.catalogues import load_language
 from san_core.viewer import VIEWER
 from san_core.viewer.bundle import bundle
 from san_core.viewer.payload import data_url, viewer_json

@@ -8,7 +8,7 @@ from PIL import Image
 
 from san_core.drawing.description import Description
 from san_core.drawing.scale import colour_table
-from san_core.language import load_language
+from san_core.language.catalogues import load_language
 
 LONGEST_SIDE = 1024
 FEW_COLOURS = 4096  # a drawing, such as a scene, whose edges JPEG would smear

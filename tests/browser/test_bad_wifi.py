@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from san_core import turns
+from san_core.system import turns
 
 pytestmark = pytest.mark.usefixtures("bad_wifi")
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import san_core
 from demo.site import Site
-from san_core.resources import shipped
+from san_core.system.resources import shipped
 
 TAB = "#tab-failures"
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from demo.sign_in import class_password
+from demo.server.sign_in import class_password
 from demo.site import Site
 from demo.tabs import TABS
 from tests.browser import hosts

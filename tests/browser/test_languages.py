@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from demo.lesson.tour import cards
-from san_core.language import load_language
+from san_core.language.catalogues import load_language
 from tests.browser.asking import THINGS, answer, ask, drag, settled, unfold
 
 ZH = "?lang=zh"

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from san_core.resources import shipped
+from san_core.system.resources import shipped
 
 
 def test_a_bar_is_as_long_as_the_figure_in_the_models_report(visit):

@@ -8,7 +8,7 @@ from selenium.webdriver import ActionChains, Keys
 
 import san_core
 from demo.class_scene import QUESTION, SCENE
-from demo.sign_in import class_password
+from demo.server.sign_in import class_password
 from demo.site import Site
 from demo.tabs import STATIC, TABS
 from san_core.drawing.overlay import overlay

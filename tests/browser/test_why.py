@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from demo.lesson.charts import read_reports
 from demo.tabs.why import reports
-from san_core.resources import shipped
+from san_core.system.resources import shipped
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 
 from san_core.data.batching import bucket_batches, split_questions, tokens_of
 from san_core.data.example import Example
-from san_core.data.text import Vocabulary
+from san_core.words.text import Vocabulary
 
 
 def test_a_photos_questions_are_cut_into_few_visits_of_like_length():

@@ -19,7 +19,7 @@ from PIL import Image
 from demo.photos.album import Album
 from san_core.data.download import download
 from san_core.errors import InputError
-from san_core.resources import shipped
+from san_core.system.resources import shipped
 
 DAQUAR = "/mateusz14visual-turing/"
 TAR = DAQUAR + "nyu_depth_images.tar"

@@ -14,8 +14,8 @@ from PIL import Image
 
 import san_core
 from san_core.data.readers import read_data
-from san_core.data.text import question_words
 from san_core.errors import InputError
+from san_core.words.text import question_words
 
 HEADER = ("image", "question", "answer")
 ROWS = [("a.png", "What is it?", "cat"), ("a.png", "How many?", 2), ("b.png", "Is it red?", "no")]

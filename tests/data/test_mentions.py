@@ -1,7 +1,7 @@
 import pytest
 
 from san_core.data.mentions import steps_of
-from san_core.data.object_names import plural
+from san_core.words.object_names import plural
 
 PERSON, DOG, SNACK, BIKE = (((n / 10, 0, 1, 1),) for n in range(4))
 OBJECTS = {"person": PERSON, "dog": DOG, "hot dog": SNACK, "bicycle": BIKE}

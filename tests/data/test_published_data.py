@@ -7,9 +7,9 @@ import pytest
 from PIL import Image
 
 from san_core import InputError
-from san_core.data.photos import read_photo
 from san_core.data.readers import read_data
-from san_core.data.text import tokenize
+from san_core.photos.loading import read_photo
+from san_core.words.text import tokenize
 
 HEADER = "image,question,answer"
 RAMP = np.tile(np.arange(256), (4, 1))

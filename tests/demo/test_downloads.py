@@ -10,7 +10,7 @@ from demo.downloads import StillDownloading
 from demo.opening import FIRST
 from demo.site import Site
 from demo.tabs import ask
-from san_core.language import load_language
+from san_core.language.catalogues import load_language
 
 
 def until(condition):

@@ -4,9 +4,10 @@ from demo.case import Case
 from demo.opening import FIRST, FORCING
 from demo.site import Site
 from demo.tabs import ask
-from san_core import BackboneUnavailable, predictor
+from san_core import BackboneUnavailable
 from san_core.data.boxes import cell_centre, points_at
-from san_core.lru_cache import LruCache
+from san_core.inference import predictor
+from san_core.system.lru_cache import LruCache
 
 
 def shows_two_steps(site, model, photo, question):

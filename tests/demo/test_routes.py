@@ -9,7 +9,7 @@ from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
 from demo.catalogue import Catalogue
-from demo.routes import page_routes
+from demo.server.routes import page_routes
 from demo.site import Site
 from san_core import InputError, scenes
 

@@ -11,7 +11,7 @@ from PIL import Image
 from san_core import InputError, Model
 from san_core.drawing.captions import footnote
 from san_core.drawing.figure import figure_file
-from san_core.language import load_language
+from san_core.language.catalogues import load_language
 
 QUESTION = "What color is the circle?"
 

@@ -9,8 +9,8 @@ import torch
 from PIL import Image
 from torch.nn import functional as F
 
+from san_core.backbones.features import Features
 from san_core.data.example import Example
-from san_core.data.features import Features
 from san_core.evaluation import faithfulness as module
 from san_core.evaluation.faithfulness import cells_to_cover, faithfulness, rank_correlation
 

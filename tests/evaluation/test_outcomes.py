@@ -6,7 +6,7 @@ import pytest
 from san_core.data.readers import read_data
 from san_core.evaluation import outcomes
 from san_core.evaluation.outcomes import features_for, predict
-from san_core.predictor import Model
+from san_core.inference.predictor import Model
 
 
 @pytest.mark.parametrize("variant", [{}, {"question": "lstm", "layers": 3}, {"attention": "none"}])

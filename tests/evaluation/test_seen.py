@@ -13,8 +13,8 @@ from demo.site import Site
 from demo.tabs import failures
 from san_core import InputError
 from san_core.checkpoint import read_checkpoint, write_checkpoint
-from san_core.data.identity import copy_groups
 from san_core.data.readers import read_data
+from san_core.photos.identity import copy_groups
 from san_core.scenes import draw, random_scene
 from san_core.training.loop import train
 

@@ -5,8 +5,8 @@ import torch
 from PIL import Image
 
 import san_core
-from san_core.experiment import Experiment
-from san_core.model.scene_backbone import CLASSES, SceneBackbone
+from san_core.backbones.scene_backbone import CLASSES, SceneBackbone
+from san_core.inference.experiment import Experiment
 from san_core.scenes import COLOURS, GRID, SHAPES, draw, random_scene
 from san_core.training import scene_pretraining
 

@@ -13,8 +13,8 @@ import torch
 import san_core
 from benchmarks.scenes_sample import examples_of, outcomes_of
 from san_core.checkpoint import read_checkpoint
-from san_core.resources import shipped
 from san_core.scenes import Scene, SceneObject, draw, questions, random_scene
+from san_core.system.resources import shipped
 from san_core.training.recipe import load_recipe
 
 CONTROLS = ("scenes-one-layer", "scenes-parallel", "scenes-answers-only")

@@ -3,7 +3,7 @@
 import json
 import time
 
-from demo.temporary import temporary_folder
+from demo.server.temporary import temporary_folder
 
 QUESTION = "What is left of the circle?"
 QUEUE = 3

@@ -4,8 +4,8 @@ import socket
 
 import pytest
 
-from demo import hosts
-from demo.sign_in import class_password
+from demo.server import hosts
+from demo.server.sign_in import class_password
 from tests.served.calls import stored
 
 ROUTES = ("", "config", "page/start", "page/photo?ref=scene:1", "page/static/viewer/dom.js")

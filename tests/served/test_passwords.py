@@ -7,8 +7,8 @@ from contextlib import suppress
 
 import pytest
 
-from demo import throttle
-from demo.sign_in import class_password
+from demo.server import throttle
+from demo.server.sign_in import class_password
 
 
 @pytest.mark.parametrize("settings", [class_password("sesame"), {"auth": ("ada", "sesame")}])

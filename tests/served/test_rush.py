@@ -8,10 +8,10 @@ import pytest
 from PIL import Image
 from pydantic import ValidationError
 
-from demo import request_limits
 from demo.case import Changes
-from san_core import turns
-from san_core.data import photos
+from demo.server import request_limits
+from san_core.photos import loading as photos
+from san_core.system import turns
 from tests.served.calls import QUESTION, answer_to, eventually, join, to_api, to_page
 
 CASE = {"question": QUESTION, "model": "tiny"}

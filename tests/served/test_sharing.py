@@ -14,10 +14,11 @@ from gradio_client import Client, handle_file
 from PIL import Image
 from starlette.routing import Mount
 
-from demo import api, layout, routes, uploads
 from demo import launch as launching
-from demo.sign_in import class_password
-from san_core.predictor import Model
+from demo import layout
+from demo.server import api, routes, uploads
+from demo.server.sign_in import class_password
+from san_core.inference.predictor import Model
 from tests.served.calls import (
     FORM,
     FORM_START,

@@ -11,7 +11,8 @@ from pathlib import Path
 import httpx
 import pytest
 
-from demo import gradio_uploads, tabs, upload_routes
+from demo import tabs
+from demo.server import gradio_uploads, upload_routes
 from tests.served.calls import (
     FORM,
     FORM_START,
@@ -118,7 +119,7 @@ def test_uploads_go_with_the_terminal_and_after_a_kill_at_the_next_start(tmp_pat
     with app_with_uploads(tmp_path, scene_photo) as app:
         running = photos()
         assert len(running) == 2 and not running & left
-        another = [sys.executable, "-c", "import demo.temporary as t; t.temporary_folder()"]
+        another = [sys.executable, "-c", "import demo.server.temporary as t; t.temporary_folder()"]
         subprocess.run(another, cwd=ROOT, env=os.environ | {"TMPDIR": str(tmp_path)}, check=True)
         assert photos() == running
         app.send_signal(signal.SIGHUP)

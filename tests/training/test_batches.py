@@ -7,13 +7,13 @@ import torch
 
 from san_core.data.example import Example
 from san_core.data.readers import read_data
-from san_core.data.text import Vocabulary
-from san_core.experiment import Experiment
+from san_core.inference.experiment import Experiment
+from san_core.supervision.maker import CHAINED, GENERATED
 from san_core.training.batches import Collator
 from san_core.training.distributed import ProcessGroup
-from san_core.training.generated import CHAINED, GENERATED
 from san_core.training.loop import Run
 from san_core.training.recipe import Recipe
+from san_core.words.text import Vocabulary
 
 PHOTO, ANSWERS = Path("park.jpg"), ["red", "pink", "blue"]
 STEPS = (((0.0, 0.0, 0.375, 0.25),), ((0.5, 0.5, 1.0, 1.0),))

@@ -11,13 +11,14 @@ from torch import nn
 from torch.nn import functional as F
 
 import san_core
+from san_core.backbones.backbone import FAMILIES, Backbone, Family, backbone_spec
+from san_core.backbones.features import extract_features
 from san_core.checkpoint import read_checkpoint
 from san_core.data.dataset import DataSet, PhotoNotes
 from san_core.data.example import Example
-from san_core.data.features import extract_features
 from san_core.errors import InputError
-from san_core.model.backbones import FAMILIES, Backbone, Family, backbone_spec
-from san_core.training import backbone_labels, tied
+from san_core.supervision import backbone_labels
+from san_core.training import tied
 from san_core.training.distributed import ProcessGroup
 from san_core.training.fine_tuning import recipe_of_run
 from san_core.training.loop import Run, train

@@ -6,10 +6,11 @@ import sys
 
 import torch._dynamo  # noqa: F401 - like the tokenizer, loaded once for all the forks
 
-from san_core import checkpoint, writing
-from san_core.data import features
-from san_core.data.text import tokenize
+from san_core import checkpoint
+from san_core.backbones import features
+from san_core.system import writing
 from san_core.training import loop, resume
+from san_core.words.text import tokenize
 
 FILES = {module.__file__ for module in (checkpoint, features, loop, resume, writing)}
 

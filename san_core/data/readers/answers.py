@@ -5,8 +5,8 @@ import json
 import re
 from contextlib import suppress
 
-from san_core.data.text import normalise_answer, typed_answer
 from san_core.errors import InputError
+from san_core.words.text import normalise_answer, typed_answer
 
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 NUMBER = r"-?\d++(?:\.\d*+)?"

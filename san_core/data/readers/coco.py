@@ -17,8 +17,8 @@ from san_core.data.example import Box, Example
 from san_core.data.found_things import FILE_NAME, read_things
 from san_core.data.mentions import steps_of
 from san_core.data.readers.files import read_lines, reading
-from san_core.data.text import normalise_answer
 from san_core.errors import InputError
+from san_core.words.text import normalise_answer
 
 OFFICIAL = {"train2014": "train", "val2014": "test"}
 COCOQA_TYPES = ("object", "number", "colour", "location")

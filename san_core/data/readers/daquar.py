@@ -7,7 +7,7 @@ from pathlib import Path
 from san_core.data.dataset import DataSet, LabelMap, PhotoNotes
 from san_core.data.example import Example
 from san_core.data.readers.files import read_lines, reading, require_photos
-from san_core.data.text import normalise_answer
+from san_core.words.text import normalise_answer
 
 ALL = {"train": "qa.894.raw.train.txt", "test": "qa.894.raw.test.txt"}
 REDUCED = {"train": "qa.37.raw.train.txt", "test": "qa.37.raw.reduced.test.txt"}

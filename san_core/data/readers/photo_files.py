@@ -12,8 +12,8 @@ from pathlib import Path, PureWindowsPath
 from san_core.data.readers.columns import HOLDS_A_PHOTO, PHOTO_ENDINGS
 from san_core.data.readers.folders import TABLE_FOLDERS, split_named
 from san_core.errors import InputError
-from san_core.resources import cache_folder
-from san_core.writing import write_atomically
+from san_core.system.resources import cache_folder
+from san_core.system.writing import write_atomically
 
 LONGEST_NAME = 1000  # characters
 USUAL_FOLDERS = ("", "images", "image", "photos", "imgs", "img")

@@ -15,14 +15,14 @@ from tqdm import tqdm
 from san_core.data.dataset import DataSet
 from san_core.data.example import Box, Example, Steps
 from san_core.data.found_things import MARK
-from san_core.data.photos import photo_size
 from san_core.data.readers.answers import answers_in
 from san_core.data.readers.columns import Row
 from san_core.data.readers.folders import SPLITS, splits_by_folder
 from san_core.data.readers.photo_files import CacheUnwritable, PhotoFinder, unpacked
 from san_core.data.readers.rows import Source, open_tables
-from san_core.data.text import question_words
 from san_core.errors import InputError
+from san_core.photos.loading import photo_size
+from san_core.words.text import question_words
 
 BOXES = re.compile(r"boxes_?([1-9]\d?)")
 LIKE_BOXES = re.compile(r"b?box(es)?_?\d*")

@@ -1,4 +1,4 @@
-// Text in the reader's language. san_core/language.py explains the catalogues.
+// Text in the reader's language. san_core/language/catalogues.py explains the catalogues.
 
 import { h } from "./dom.js";
 

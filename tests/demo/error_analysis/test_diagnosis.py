@@ -6,7 +6,7 @@ from demo.error_analysis.diagnosis import diagnose
 from demo.error_analysis.notes import Note
 from san_core.data.example import Example
 from san_core.evaluation.outcomes import Outcome
-from san_core.predictor import Model
+from san_core.inference.predictor import Model
 
 # On a 4x4 grid, the named thing lies in region 0, the answer in 15, and region 3 is empty.
 NAMED, ANSWER, EMPTY = 0, 15, 3

@@ -14,11 +14,11 @@ from demo.lesson.strips import CELLS, strips
 from demo.opening import FORCING
 from demo.site import Site
 from demo.tabs import how
+from san_core.backbones.backbone import Backbone, backbone_spec
 from san_core.errors import InputError
 from san_core.inspection.depth import feature_pictures
 from san_core.inspection.toy import LAYERS, W_P
-from san_core.model.backbones import Backbone, backbone_spec
-from san_core.resources import shipped
+from san_core.system.resources import shipped
 
 QUESTION = "What shape is left of the red circle?"
 RED_BALL = [[1, 1, 0], [0, 1, 0], [0, 0, 1], [0, 0, 0], [1, 0, 0]]

@@ -12,7 +12,7 @@ from demo.site import Site
 from demo.tabs import tour
 from san_core import scenes
 from san_core.errors import InputError
-from san_core.resources import shipped
+from san_core.system.resources import shipped
 
 NUMBERS = range(1, len(cards()) + 1)
 

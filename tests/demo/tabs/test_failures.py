@@ -12,8 +12,8 @@ from demo.error_analysis.notes import all_notes
 from demo.site import Site
 from demo.tabs import failures
 from san_core.data import download
-from san_core.data.text import normalise_answer
 from san_core.errors import InputError
+from san_core.words.text import normalise_answer
 
 PAPERS_KINDS = ("wrong region", "right region", "ambiguous", "wrong label")
 

@@ -10,7 +10,7 @@ from starlette.testclient import TestClient
 from demo.class_scene import PHOTO, QUESTION
 from demo.live.jobs import MODEL_FILE, Limits
 from demo.live.trainer import Trainer
-from demo.routes import page_routes
+from demo.server.routes import page_routes
 from demo.site import Site
 from demo.tabs import train
 

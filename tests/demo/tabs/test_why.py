@@ -8,7 +8,7 @@ from demo.class_scene import PHOTO, QUESTION, SCENE
 from demo.site import Site
 from demo.tabs import why
 from san_core import scenes
-from san_core.resources import shipped
+from san_core.system.resources import shipped
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,1 @@
+"""Serving the page: routes, limits, sign-in, uploads and queues."""

@@ -1,0 +1,1 @@
+"""The functions that make one question each. `supervision.kinds` lists them."""

@@ -1,0 +1,1 @@
+"""Questions and answers as words: tokens, spellings, and the lists of names."""

@@ -11,7 +11,7 @@ from san_core.errors import BackboneUnavailable, InputError
 
 if TYPE_CHECKING:
     from san_core.api import compare, curves, evaluate, predict, train
-    from san_core.backbones.backbone import register_backbone
+    from san_core.backbones.registry import register_backbone
     from san_core.checkpoint import shipped_models
     from san_core.component import AttentionViewer as AttentionViewer
     from san_core.inference.experiment import WHOLE_PHOTO
@@ -48,7 +48,7 @@ _MODULES = {
     "shipped_models": "checkpoint",
     "AttentionLayer": "model.attention",
     "register_attention": "model.registry",
-    "register_backbone": "backbones.backbone",
+    "register_backbone": "backbones.registry",
     **dict.fromkeys(("compare", "curves", "evaluate", "predict", "train"), "api"),
 }
 

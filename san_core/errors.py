@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+HOW_TO_REGISTER = "Register a class of your own first, or name its file with --plugin."
+
 # torch raises a RuntimeError when memory runs out, so only its words tell that from a bug.
 _NO_CPU_MEMORY = re.compile("DefaultCPUAllocator: |std::bad_alloc|Cannot allocate memory")
 _NO_GPU_MEMORY = re.compile("(CUDA|CUDA error:|HIP|MPS backend) out of memory")

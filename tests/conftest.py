@@ -151,13 +151,11 @@ def slow_hub(monkeypatch):
     from safetensors.torch import load_file
 
     from demo import downloads
-    from san_core.backbones.backbone import FAMILIES
+    from san_core.backbones.registry import FAMILIES
     from san_core.checkpoint import read_checkpoint
-    from san_core.inference import predictor
-    from san_core.system.lru_cache import LruCache
 
     name = read_checkpoint("photos").backbone.name
-    real = FAMILIES[name]
+    real = FAMILIES[name].source
     hub = SimpleNamespace(backbone=name, outcomes=Queue(), share=None, attempts=0)
     folder = os.environ.get("SAN_BACKBONES")
 
@@ -166,12 +164,11 @@ def slow_hub(monkeypatch):
         error, hub.share = hub.outcomes.get(), None
         if error:
             raise error
-        return load_file(Path(folder, name, "model.safetensors")) if folder else real.weights()
+        return load_file(Path(folder, name, "model.safetensors")) if folder else real.download()
 
-    slow = replace(real, weights=weights, cached=lambda: False, progress=lambda: hub.share)
-    monkeypatch.setitem(FAMILIES, name, slow)
+    slow = replace(real, download=weights, cached=lambda: False, progress=lambda: hub.share)
+    monkeypatch.setitem(FAMILIES, name, replace(FAMILIES[name], source=slow))
     monkeypatch.delenv("SAN_BACKBONES", raising=False)
-    monkeypatch.setattr(predictor, "_backbones", LruCache(4))
     monkeypatch.setattr(downloads, "RETRY_SECONDS", 0)
     yield hub
     hub.outcomes.put(ConnectionError("the test is over"))

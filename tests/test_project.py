@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 import san_core
-from san_core.backbones.backbone import FAMILIES
+from san_core.backbones.registry import FAMILIES
 from san_core.model.registry import LAYERS
 
 PAGE = (Path(__file__).parents[1] / "docs/project.md").read_text("utf-8")

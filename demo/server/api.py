@@ -8,7 +8,7 @@ from demo.refusals import showing_refusals
 from demo.site import Site
 from san_core.errors import InputError
 
-AT_ONCE = 32  # most only wait in a lane, and a question about a known photo must get past them
+AT_ONCE = 32  # most only wait in a queue, and a question about a known photo must get past them
 
 
 def bind_ask(site: Site) -> None:

@@ -19,7 +19,7 @@ from demo.server.proxy import RootPathMiddleware
 from demo.server.routes import page_routes
 from demo.server.sign_in import SignInMiddleware, replace_login_form
 from demo.server.uploads import MAX_UPLOAD_BYTES
-from demo.server.waiting import take_turns
+from demo.server.waiting import start_queues
 from demo.site import Site
 
 FORM_BYTES = 10_000  # what a form adds around its file
@@ -79,7 +79,7 @@ async def _lifespan(site: Site, app: FastAPI) -> AsyncIterator[None]:
     assert app.middleware_stack
     app.middleware_stack = HostGuard(app.middleware_stack)
     replace_login_form(app)
-    take_turns()
+    start_queues()
     yield
     site.album.uploads.clear()
     site.gradio_uploads.clear()

@@ -7,33 +7,31 @@ from anyio.to_thread import current_default_thread_limiter
 from fastapi import Request
 from fastapi.responses import JSONResponse
 
-from san_core.system import turns
+from demo.server import queues
+from san_core.system.scheduler import set_scheduler
 
-# A large photo can take 0.8 GB to decode. Two of the others at once keep two cores busy.
-WIDTHS = {turns.LARGE_PHOTOS: 1, turns.PHOTOS: 2, turns.BACKBONES: 2}
-THREADS = 500  # more than may wait, so that those in a lane leave threads for those who need none
+THREADS = 500  # more than may wait, so that those in a queue leave threads for those who need none
 
 held: list[str] = []  # the tickets of the requests that have arrived and are not yet answered
 
 
-def take_turns() -> None:
+def start_queues() -> None:
     """Call in the server's event loop, which owns the limit on threads."""
     current_default_thread_limiter().total_tokens = THREADS
-    for lane, width in WIDTHS.items():
-        lane.narrow(width)
+    set_scheduler(queues.QueueingScheduler())
 
 
 @contextmanager
 def holding_ticket(request: Request) -> Iterator[None]:
     """Files a request's work under the ticket that the page gave it."""
     ticket = request.headers.get("San-Ticket", "")
-    before = turns.ticket.set(ticket)
+    before = queues.ticket.set(ticket)
     held.append(ticket)
     try:
         yield
     finally:
         held.remove(ticket)
-        turns.ticket.reset(before)
+        queues.ticket.reset(before)
 
 
 async def places(request: Request) -> JSONResponse:
@@ -42,5 +40,5 @@ async def places(request: Request) -> JSONResponse:
     It needs no thread and is never turned away, so it also shows that the server is there.
     """
     here = set(request.query_params.get("tickets", "").split(",")).intersection(held) - {""}
-    found = {ticket: turns.place_of(ticket) for ticket in here}
+    found = {ticket: queues.place_of(ticket) for ticket in here}
     return JSONResponse(found, headers={"Cache-Control": "no-store"})

@@ -3,14 +3,16 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 from itertools import zip_longest
-from threading import Lock
+from threading import Condition, Lock
 from typing import Annotated, Any, Literal
 
+from cachetools import LRUCache, cached
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from demo.error_analysis.diagnosis import KINDS, Diagnosis
 from demo.error_analysis.evaluation import LazyEvaluation, evaluate_data, evaluate_examples
+from demo.photos.album import Album
 from demo.site import Site, TheSite
 from san_core.data.dataset import DataSet
 from san_core.data.download import download, examples_folder, examples_missing
@@ -18,7 +20,7 @@ from san_core.data.example import PARTS
 from san_core.data.steps import boxes_by_layer
 from san_core.errors import InputError
 from san_core.evaluation.seen import PARTS_WITH_SEEN, seen_by
-from san_core.system.lru_cache import LruCache
+from san_core.inference.predictor import Model
 
 router = APIRouter()
 
@@ -26,7 +28,6 @@ PER_PAGE = 8
 UNSEEN = "unseen"  # as a part: every photo that the model did not train on
 SCENES = tuple(f"scene:{seed}" for seed in range(1, 17))
 
-_evaluations: LruCache[LazyEvaluation[Any]] = LruCache(16)
 _fetching = Lock()
 
 
@@ -100,18 +101,28 @@ def fetch() -> None:
         download("examples", examples_folder(), progress=False)
 
 
+@cached(LRUCache(16), key=lambda model, _album, refs: (model, refs), condition=Condition())
+def _on_examples(model: Model, album: Album, refs: tuple[str, ...]) -> LazyEvaluation[Any]:
+    return evaluate_examples(model, album, refs)
+
+
+@cached(LRUCache(8), key=lambda model, _album, _data, *part: (model, part), condition=Condition())
+def _on_data(
+    model: Model, album: Album, data: DataSet, part: str, keep: bool
+) -> LazyEvaluation[Any]:
+    return evaluate_data(model, album, data, part, keep)
+
+
 def _evaluation(site: Site, request: CasesRequest) -> LazyEvaluation[Any]:
     model, album, data = site.catalogue.model(request.model), site.album, site.data
     if request.source != "data":
         refs = SCENES if request.source == "scenes" else tuple(p.ref for p in album.examples())
-        return _evaluations.get((model, refs), lambda: evaluate_examples(model, album, refs))
+        return _on_examples(model, album, refs)
     if not data:
         raise InputError("The page has no data set: start it with --data.")
     part = "all" if request.part == UNSEEN else request.part or site.part
     keep = request.part in PARTS_WITH_SEEN
-    return _evaluations.get(
-        (model, part, keep), lambda: evaluate_data(model, album, data, part, keep)
-    )
+    return _on_data(model, album, data, part, keep)
 
 
 def _interleave(groups: Sequence[Sequence[Diagnosis]]) -> list[Diagnosis]:

@@ -1,33 +1,25 @@
-"""The frozen networks that turn a photo into one feature vector per region."""
+"""A backbone as it runs: photos in, one feature vector for each region out."""
 
 import hashlib
-import os
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cached_property, partial
-from pathlib import Path
-from typing import Any, TypeVar
+from functools import cached_property
 
 import numpy as np
 import torch
-from huggingface_hub import hf_hub_download
 from PIL import Image
-from safetensors import SafetensorError
-from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from san_core.backbones import dino, hub, siglip
-from san_core.backbones.scene_backbone import SceneBackbone
-from san_core.backbones.transformer import Transformer, Weights
-from san_core.errors import BackboneUnavailable, InputError
-from san_core.model.registry import HOW_TO_REGISTER
+from san_core.backbones.family import IMAGENET_MEAN, IMAGENET_STD, Family
+from san_core.backbones.probe import probe_picture
+from san_core.backbones.registry import family_of
+from san_core.backbones.sources import IN_CHECKPOINT, OWN, Weights, from_published
+from san_core.backbones.transformer import Transformer
+from san_core.errors import InputError
 from san_core.system.device import bfloat16_is_quick, in_full_precision
-from san_core.system.turns import BACKBONES
+from san_core.system.scheduler import scheduler
 
-T = TypeVar("T")
-IMAGENET_MEAN, IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 MAX_GRID = 32
 PIXELS_VERSION = 3  # raise it when photos/loading.py decodes any file differently, for the cache
 
@@ -44,7 +36,7 @@ class BackboneSpec:
     std: tuple[float, ...] = IMAGENET_STD
 
     def __post_init__(self) -> None:
-        family = _family(self.name)
+        family = self.family
         if self.size % family.stride or not 0 < self.size <= MAX_GRID * family.stride:
             raise InputError(
                 f"The image size for {self.name} must be a multiple of {family.stride}, up to "
@@ -63,16 +55,20 @@ class BackboneSpec:
             raise InputError("A backbone's normalisation needs three means and three spreads.")
 
     @property
+    def family(self) -> Family:
+        return family_of(self.name)
+
+    @property
     def grid(self) -> int:
-        return self.size // FAMILIES[self.name].stride
+        return self.size // self.family.stride
 
     @property
     def channels(self) -> int:
-        return FAMILIES[self.name].channels * len(self.taps)
+        return self.family.channels * len(self.taps)
 
     @property
     def word_channels(self) -> int:
-        return FAMILIES[self.name].word_channels
+        return self.family.word_channels
 
     @property
     def taps(self) -> list[str]:
@@ -81,188 +77,28 @@ class BackboneSpec:
     @property
     def stored(self) -> bool:
         """Whether the weights are in the checkpoint, so that nothing is downloaded."""
-        return self.name == "scenes"
+        return self.family.source is IN_CHECKPOINT
 
-
-@dataclass(frozen=True)
-class Family:
-    revision: str
-    outputs: tuple[str, ...]  # the last is the default
-    size: int
-    stride: int
-    channels: int  # of each output
-    load: Callable[[Weights, BackboneSpec], nn.Module] | None = None  # of a published one
-    weights: Callable[[], Weights] = dict  # downloads them, once
-    cached: Callable[[], bool] = lambda: True  # whether `weights` needs no network
-    progress: Callable[[], float | None] = lambda: None  # the share of a running download
-    build: Callable[[], nn.Module] | None = None  # of a registered one, with its weights loaded
-    mean: tuple[float, ...] = IMAGENET_MEAN
-    std: tuple[float, ...] = IMAGENET_STD
-    word_channels: int = 0  # the first so many lie in the space of words
-    one_size: bool = False
-
-
-def _whole(repository: str, revision: str) -> dict[str, Any]:
-    """With a commit as the revision, a cached file is used without touching the network."""
-    return {
-        "revision": revision,
-        "weights": lambda: load_file(hf_hub_download(repository, hub.FILE, revision=revision)),
-        "cached": lambda: bool(hub.cached_whole(repository, revision)),
-    }
-
-
-def _part(part: hub.Part) -> dict[str, Any]:
-    return {
-        "revision": part.revision,
-        "weights": lambda: load_file(hub.fetch(part)),
-        "cached": lambda: hub.file_of(part).is_file(),
-        "progress": lambda: hub.fetching.get(part),
-    }
-
-
-def _convnet(weights: Weights, spec: BackboneSpec) -> nn.Module:
-    from torchvision import models  # slow to import, and the default backbone does without it
-
-    with torch.device("meta"):
-        whole = models.get_model(spec.name)
-    whole.load_state_dict(weights, strict=False, assign=True)  # the classifier may be absent
-    body = whole.features if "vgg" in spec.name else nn.Sequential(*list(whole.children())[:-2])
-    if any(weight.is_meta for weight in body.parameters()):
-        raise KeyError("weights are missing")
-    return body
-
-
-def _vgg19_weights() -> Weights:
-    from torchvision.models import VGG19_Weights
-
-    return VGG19_Weights.IMAGENET1K_V1.get_state_dict(check_hash=True)
-
-
-def _vgg19_cached() -> bool:
-    from torchvision.models import VGG19_Weights
-
-    name = Path(VGG19_Weights.IMAGENET1K_V1.url).name
-    return Path(torch.hub.get_dir(), "checkpoints", name).is_file()
-
-
-BLOCKS = tuple(str(block) for block in range(1, 13))
-VGG16 = hub.Part(
-    "timm/vgg16.tv_in1k",
-    "b8d8aa2dd860af9233c8c67385a8097fd6c35d3f",
-    "features.",
-    "d649de3c8126095cbd4ddf98051ee4c6eb54127548e4623473d5a202c46418fe",
-)
-_CONVNET = partial(Family, size=448, stride=32, channels=512, load=_convnet)
-FAMILIES = {
-    "siglip2": Family(
-        **_part(siglip.IMAGE_SIDE),
-        outputs=("words",),
-        size=siglip.SIZE,
-        stride=siglip.PATCH,
-        channels=siglip.CHANNELS,
-        load=lambda weights, _: siglip.ImageSide(weights),
-        mean=siglip.MEAN,
-        std=siglip.STD,
-        word_channels=siglip.WORD_CHANNELS,
-        one_size=True,
-    ),
-    "dinov2-small": Family(
-        **_whole("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056"),
-        outputs=BLOCKS,
-        size=196,
-        stride=dino.PATCH,
-        channels=384,
-        load=lambda weights, spec: dino.Dino(weights, spec.size, [*map(int, spec.taps)]),
-    ),
-    "resnet18": _CONVNET(
-        **_whole("timm/resnet18.a1_in1k", "491b427b45c94c7fb0e78b5474cc919aff584bbf"),
-        outputs=("layer4",),
-    ),
-    "resnet50": _CONVNET(
-        **_whole("timm/resnet50.a1_in1k", "767268603ca0cb0bfe326fa87277f19c419566ef"),
-        outputs=("layer4",),
-        channels=2048,
-    ),
-    "vgg16": _CONVNET(**_part(VGG16), outputs=("pool5",)),
-    "vgg19": _CONVNET("IMAGENET1K_V1", ("pool5",), weights=_vgg19_weights, cached=_vgg19_cached),
-    "scenes": Family(
-        "stored",
-        ("last",),
-        SceneBackbone.SIZE,
-        SceneBackbone.SIZE // SceneBackbone.GRID,
-        SceneBackbone.WIDTH,
-        mean=(0, 0, 0),
-        std=(1, 1, 1),
-    ),
-}
-
-
-def register_backbone(name: str) -> Callable[[Any], Any]:
-    """Decorates a module, which a recipe then chooses as `backbone = name`.
-
-    It has `size`, `stride` and `channels`, and loads its own weights when it is made. Given
-    ImageNet-normalised pixels, it returns (photos, channels, rows, columns).
-    """
-    if (
-        not isinstance(name, str)
-        or not re.fullmatch(r"\w[\w.-]*", name)
-        or (name in FAMILIES and not FAMILIES[name].build)
-    ):
-        raise InputError("Give the backbone a plain name of its own, such as 'mine'.")
-
-    def register(module: Any) -> Any:
-        sizes = (module.size, module.stride, module.channels)
-        FAMILIES[name] = Family("own", ("last",), *sizes, build=module)
-        return module
-
-    return register
-
-
-def _family(name: str) -> Family:
-    if name not in FAMILIES:
-        raise InputError(
-            f"There is no backbone {name!r}: choose from {', '.join(FAMILIES)}. {HOW_TO_REGISTER}"
-        )
-    return FAMILIES[name]
+    @property
+    def users_own(self) -> bool:
+        """Whether it came from `register_backbone`. No revision then fixes what it computes."""
+        return self.family.source is OWN
 
 
 def backbone_spec(name: str, size: int = 0, output: str = "") -> BackboneSpec:
     """The named backbone, at its usual size and output unless others are given."""
-    family = _family(name)
+    family = family_of(name)
     output, size = output or family.outputs[-1], size or family.size
-    return BackboneSpec(name, family.revision, output, size, family.mean, family.std)
-
-
-def from_published(name: str, weights: Callable[[], Weights], load: Callable[[Weights], T]) -> T:
-    """Made from the downloaded `weights`, or from those of that name in SAN_BACKBONES."""
-    folder = os.environ.get("SAN_BACKBONES")
-    file = Path(folder or "", name, hub.FILE)
-    try:
-        return load(load_file(file) if folder else weights())
-    except Exception as error:  # each download client has error classes of its own
-        if folder:
-            cause = "missing" if isinstance(error, FileNotFoundError) else "not that backbone"
-            cause = "damaged" if isinstance(error, SafetensorError) else cause
-            raise BackboneUnavailable(
-                f"{file} is {cause}: put the weights of {name} there, or unset SAN_BACKBONES to "
-                "download them."
-            ) from error
-        raise BackboneUnavailable(
-            f"The backbone {name} could not be downloaded: connect to the internet once, or "
-            f"set SAN_BACKBONES to a folder that holds {name}/model.safetensors."
-        ) from error
+    return BackboneSpec(name, family.source.revision, output, size, family.mean, family.std)
 
 
 @in_full_precision()
 def _build(spec: BackboneSpec, stored: Weights) -> nn.Module:
-    family = FAMILIES[spec.name]
-    if family.build:
-        return family.build()
-    if load := family.load:
-        return from_published(spec.name, family.weights, lambda weights: load(weights, spec))
-    module = SceneBackbone()
-    module.load_state_dict(stored)
-    return module
+    def load(weights: Weights) -> nn.Module:
+        return spec.family.load(weights, spec.size, spec.taps)
+
+    download = spec.family.source.download
+    return from_published(spec.name, download, load) if download else load(stored)
 
 
 def normalised_pixels(
@@ -293,12 +129,8 @@ class Backbone:
         digest = hashlib.sha256(repr((self.spec, PIXELS_VERSION)).encode())
         for weight in self.module.state_dict().values():
             digest.update(weight.cpu().numpy().tobytes())
-        if FAMILIES[self.spec.name].build:  # its code can change too
-            digest.update(
-                self([Image.effect_mandelbrot((64, 64), (-2, -1, 1, 1), 20).convert("RGB")])
-                .numpy()
-                .tobytes()
-            )
+        if self.spec.users_own:  # its code can change too
+            digest.update(self([probe_picture()]).numpy().tobytes())
         return f"{self.spec.name}-{digest.hexdigest()[:16]}" + "-bfloat16" * self.rounded
 
     def on(self, device: torch.device) -> "Backbone":
@@ -321,9 +153,9 @@ class Backbone:
 
     def __call__(self, photos: Sequence[Image.Image]) -> Tensor:
         """The regions, then a row for the whole photo if the backbone has one."""
-        if self.spec.stored:  # that of scenes is too small to queue for
+        if self.spec.stored:  # that of scenes takes no time
             return self._features(photos)
-        return BACKBONES.run(lambda: self._features(photos))
+        return scheduler().run_backbone(lambda: self._features(photos))
 
     @in_full_precision()
     def _features(self, photos: Sequence[Image.Image]) -> Tensor:

@@ -10,7 +10,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from san_core.backbones.transformer import Block, Transformer, Weights, linear, norm, patches
+from san_core.backbones.family import Family
+from san_core.backbones.sources import Weights, hub_file
+from san_core.backbones.transformer import Block, Transformer, linear, norm, patches
 
 PATCH = 14
 
@@ -52,3 +54,13 @@ class Dino(Transformer):
             if depth in self.taps:
                 tapped.append(F.layer_norm(self.norm(x[:, 1:]), x.shape[-1:]))
         return torch.cat(tapped, dim=-1)  # (photos, regions, 384 per tap)
+
+
+DINOV2_SMALL = Family(
+    hub_file("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056"),
+    lambda weights, size, blocks: Dino(weights, size, [*map(int, blocks)]),
+    size=196,
+    stride=PATCH,
+    channels=384,
+    outputs=tuple(str(block) for block in range(1, 13)),
+)

@@ -23,8 +23,7 @@ from filelock import FileLock
 from torch import Tensor
 from tqdm.auto import tqdm
 
-from san_core.backbones.backbone import FAMILIES, Backbone
-from san_core.checkpoint.formulas import probe_picture
+from san_core.backbones.backbone import Backbone
 from san_core.errors import InputError, if_out_of_memory
 from san_core.photos.loading import content_key, read_photo
 from san_core.photos.prefetching import decoded_ahead
@@ -51,14 +50,6 @@ class Extractor(Protocol):
     def __call__(self, photos: Sequence[Any], /) -> Tensor: ...
 
 
-def _folder_name(backbone: Extractor) -> str:
-    """A user's backbone may have been edited under its name, so what it computes counts too."""
-    if isinstance(backbone, Backbone) and FAMILIES[backbone.spec.name].build:
-        probed = backbone([probe_picture()]).numpy().tobytes()
-        return f"{backbone.fingerprint}-{hashlib.sha256(probed).hexdigest()[:8]}"
-    return backbone.fingerprint
-
-
 def _checksum(key: bytes, row: bytes) -> bytes:
     return zlib.crc32(row, zlib.crc32(key)).to_bytes(CHECKSUM_BYTES)
 
@@ -69,7 +60,7 @@ def _pieces(items: Sequence[T], size: int) -> list[Sequence[T]]:
 
 class FeatureCache:
     def __init__(self, backbone: Extractor) -> None:
-        self.folder = cache_folder() / "features" / _folder_name(backbone)
+        self.folder = cache_folder() / "features" / backbone.fingerprint
         self.shape = backbone.output_shape
         self.row_bytes = 2 * self.shape[0] * self.shape[1]
         self.keys_file, self.features_file = self.folder / "keys", self.folder / "features"

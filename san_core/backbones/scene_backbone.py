@@ -2,6 +2,9 @@
 
 from torch import Tensor, nn
 
+from san_core.backbones.family import Family
+from san_core.backbones.sources import IN_CHECKPOINT, Weights
+
 CLASSES = 9  # eight colours, or eight shapes, and "nothing here"
 
 
@@ -45,3 +48,20 @@ def _halve(channels_in: int, channels_out: int) -> list[nn.Module]:
         nn.GroupNorm(1, channels_out),
         nn.ReLU(),
     ]
+
+
+def _load(weights: Weights, *_: object) -> SceneBackbone:
+    module = SceneBackbone()
+    module.load_state_dict(weights)
+    return module
+
+
+SCENES = Family(
+    IN_CHECKPOINT,
+    _load,
+    size=SceneBackbone.SIZE,
+    stride=SceneBackbone.SIZE // SceneBackbone.GRID,
+    channels=SceneBackbone.WIDTH,
+    mean=(0, 0, 0),
+    std=(1, 1, 1),
+)

@@ -12,12 +12,13 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from san_core.backbones.colour_shares import PALETTE, ColourShares
+from san_core.backbones.family import Family
 from san_core.backbones.hub import Part
+from san_core.backbones.sources import Weights, hub_part
 from san_core.backbones.transformer import (
     HEAD_WIDTH,
     Block,
     Transformer,
-    Weights,
     derived,
     linear,
     norm,
@@ -181,3 +182,17 @@ class TextSide(Transformer):
         for block in self.blocks:
             x = block(x)
         return F.normalize(self.head(self.norm(x[:, -1])))
+
+
+SIGLIP2 = Family(
+    hub_part(IMAGE_SIDE),
+    lambda weights, *_: ImageSide(weights),
+    SIZE,
+    PATCH,
+    CHANNELS,
+    outputs=("words",),
+    mean=MEAN,
+    std=STD,
+    word_channels=WORD_CHANNELS,
+    one_size=True,
+)

@@ -17,15 +17,15 @@ from tokenizers import Tokenizer
 from torch import Tensor
 
 from san_core.backbones import hub, siglip
-from san_core.backbones.backbone import from_published
 from san_core.backbones.features import CPU, extract_features
+from san_core.backbones.sources import Weights, from_published
 from san_core.system.device import bfloat16_is_quick
 from san_core.words.answer_list import phrase
 
 TOKENIZER = "tokenizer.json"
 
 
-def _loaded(weights: siglip.Weights) -> tuple[siglip.TextSide, Tokenizer]:
+def _loaded(weights: Weights) -> tuple[siglip.TextSide, Tokenizer]:
     folder = os.environ.get("SAN_BACKBONES")
     tokenizer = Tokenizer.from_file(
         str(Path(folder, "siglip2", TOKENIZER))

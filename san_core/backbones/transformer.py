@@ -1,17 +1,16 @@
 """The transformer block of DINOv2 and SigLIP, for frozen weights."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from san_core.backbones.packed import PackableLinear
+from san_core.backbones.sources import Weights
 
 HEAD_WIDTH = 64
 EPSILON = 1e-6
-
-Weights = Mapping[str, Tensor]
 
 
 def linear(weights: Weights, *names: str, scale: Tensor | None = None) -> nn.Linear:

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 import torch
-from PIL import Image
 
-from san_core.backbones.backbone import FAMILIES, Backbone, BackboneSpec
+from san_core.backbones.backbone import Backbone, BackboneSpec
+from san_core.backbones.probe import probe_picture, waves
 from san_core.errors import InputError
 from san_core.model.architecture import Architecture
 from san_core.model.controls import build_network
@@ -50,34 +50,23 @@ def fingerprint(architecture: Architecture) -> list[float]:
         network = build_network(small).eval()
     for at, (_, weight) in enumerate(sorted(network.named_parameters())):
         scale = 0.4 * (24 / max(24, small.width, small.hidden)) ** 0.5  # so that little saturates
-        weight.copy_(scale * _waves(weight.numel(), at).view_as(weight))
-    features = 2 * _waves(24, -1).view(1, 4, 6)
+        weight.copy_(scale * waves(weight.numel(), at).view_as(weight))
+    features = 2 * waves(24, -1).view(1, 4, 6)
     logits = network(network.see(features), torch.tensor([[[2, 4, 3, 1, 0]]])).logits
     return [round(logit, 5) for logit in logits.flatten().tolist()]
-
-
-def probe_picture() -> Image.Image:
-    """Patches of colour, with noise on top, so that an edit to a backbone shows at any scale."""
-    patches = _waves(8 * 8 * 3, 0).view(8, 8, 3).repeat_interleave(16, 0).repeat_interleave(16, 1)
-    pixels = 127.5 + 96 * patches + 31 * _waves(patches.numel(), 1).view_as(patches)
-    return Image.fromarray(pixels.numpy().astype(np.uint8))
 
 
 @in_full_precision()
 def backbone_fingerprint(spec: BackboneSpec) -> list[float]:
     """Some projections of a registered backbone's features of one fixed picture."""
-    if not FAMILIES[spec.name].build:  # a revision fixes the others
+    if not spec.users_own:  # a revision fixes the others
         return []
     features = Backbone(spec)([probe_picture()]).flatten().float()
     count = len(features)
     return [
-        float(features @ _waves(count + 997 * at, 0)[-count:]) / count**0.5
+        float(features @ waves(count + 997 * at, 0)[-count:]) / count**0.5
         for at in range(PROJECTIONS)
     ]
-
-
-def _waves(count: int, phase: int) -> torch.Tensor:
-    return (torch.arange(count, dtype=torch.float64) ** 2 + phase).sin().float()
 
 
 @cache

@@ -3,13 +3,16 @@
 import os
 import warnings
 from collections.abc import Hashable, Mapping, Sequence
+from operator import attrgetter
+from threading import Condition
 
 import numpy as np
 import torch
+from cachetools import LRUCache, cached, cachedmethod
 from PIL import Image
 from torch import Tensor
 
-from san_core.backbones.backbone import FAMILIES, Backbone
+from san_core.backbones.backbone import Backbone, BackboneSpec
 from san_core.checkpoint import Checkpoint, find_checkpoint, read_checkpoint
 from san_core.errors import InputError
 from san_core.inference.experiment import Boxes, Experiment
@@ -18,34 +21,44 @@ from san_core.model.network import Regions, Trace
 from san_core.model.steering import Steering
 from san_core.photos.loading import PhotoSource, content_key, read_photo
 from san_core.system.device import in_full_precision
-from san_core.system.lru_cache import LruCache
 from san_core.words.text import question_words
 
 TOP = 5
 MOSTLY_UNKNOWN = "The model can read too little of this question for its answer to mean much."
 
-# Shared by all models, so that twins with one backbone look at a photo once between them.
-_backbones: LruCache[Backbone] = LruCache(4)
-_photos: LruCache[Image.Image] = LruCache(40)  # up to 5 MB each
-_features: LruCache[Tensor] = LruCache(128)  # 0.3 MB each with the default backbone
+
+# These three are shared by all models, so that twins look at a photo once between them. With a
+# condition, a value that many threads ask for at once is computed by the first alone.
+@cached(LRUCache(4), condition=Condition())
+def _backbone(spec: BackboneSpec, *_: Hashable) -> Backbone:
+    return Backbone(spec)
+
+
+@cached(LRUCache(40), key=lambda key, _: key, condition=Condition())  # up to 5 MB each
+def _photo(key: Hashable, image: PhotoSource) -> Image.Image:
+    return read_photo(image)
+
+
+@cached(LRUCache(128), key=lambda key, *_: key, condition=Condition())  # about 0.3 MB each
+def _features(key: Hashable, backbone: Backbone, photo: Image.Image) -> Tensor:
+    return backbone.regions([photo])
 
 
 def backbone_of(checkpoint: Checkpoint) -> Backbone:
-    spec, weights = checkpoint.backbone, checkpoint.backbone_weights
+    spec = checkpoint.backbone
     if spec.stored:
-        return Backbone(spec, weights)
-    key = spec, os.environ.get("SAN_BACKBONES"), FAMILIES[spec.name].build
-    return _backbones.get(key, lambda: Backbone(spec))
+        return Backbone(spec, checkpoint.backbone_weights)
+    return _backbone(spec, spec.family, os.environ.get("SAN_BACKBONES"))
 
 
 def needs_download(checkpoint: Checkpoint) -> bool:
     """Whether `backbone_of` would go to the network."""
-    return not (os.environ.get("SAN_BACKBONES") or FAMILIES[checkpoint.backbone.name].cached())
+    return not (os.environ.get("SAN_BACKBONES") or checkpoint.backbone.family.source.cached())
 
 
 def download_progress(checkpoint: Checkpoint) -> float | None:
     """The share of its backbone that has arrived, while a download runs that can tell."""
-    return FAMILIES[checkpoint.backbone.name].progress()
+    return checkpoint.backbone.family.source.progress()
 
 
 class Model:
@@ -56,7 +69,8 @@ class Model:
         self.network, self.answers = checkpoint.network, checkpoint.answers
         self.architecture = checkpoint.architecture  # the sizes and the variant
         self.backbone = backbone_of(checkpoint).on(torch.device("cpu"))
-        self._regions: LruCache[Regions] = LruCache(40)
+        self._recent: LRUCache[Hashable, Regions] = LRUCache(40)
+        self._seeing = Condition()
 
     def __repr__(self) -> str:
         return f"<SAN model {self.name!r}>"
@@ -159,17 +173,16 @@ class Model:
     @in_full_precision()
     def _see(self, image: PhotoSource, experiment: Experiment) -> tuple[Image.Image, Regions]:
         key: Hashable = content_key(image)
-        photo = _photos.get(key, lambda: read_photo(image))
+        photo = _photo(key, image)
         if experiment.cover:
             key, photo = (key, experiment.cover), experiment.covered(photo)
+        return photo, self._regions(key, photo)
 
-        def regions() -> Regions:
-            features = _features.get(
-                (self.backbone.token, key), lambda: self.backbone.regions([photo])
-            )
-            return self.network.see(features.float())
-
-        return photo, self._regions.get(key, regions)
+    @cachedmethod(
+        attrgetter("_recent"), key=lambda _self, key, _photo: key, condition=attrgetter("_seeing")
+    )
+    def _regions(self, key: Hashable, photo: Image.Image) -> Regions:
+        return self.network.see(_features((self.backbone.token, key), self.backbone, photo).float())
 
     @in_full_precision()
     def _run(

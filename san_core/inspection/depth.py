@@ -10,12 +10,12 @@ import torch
 from PIL import Image
 from torch import Tensor, nn
 
-from san_core.backbones.backbone import FAMILIES, Backbone
+from san_core.backbones.backbone import Backbone
 from san_core.backbones.dino import Dino
 from san_core.backbones.siglip import ImageBlocks
 from san_core.backbones.transformer import Transformer
 from san_core.errors import InputError
-from san_core.system.turns import BACKBONES
+from san_core.system.scheduler import scheduler
 
 BLOCKS = (1, 6, 12)
 DINO_SIZE = 392  # finer than the models' own grid, on which a part is a single cell
@@ -29,7 +29,7 @@ class FeaturePicture:
 
 
 def feature_pictures(backbone: Backbone, photo: Image.Image) -> list[FeaturePicture]:
-    if FAMILIES[backbone.spec.name].build:
+    if backbone.spec.users_own:
         raise InputError("The inside of a backbone of your own cannot be shown.")
     read = _blocks if isinstance(backbone.module, Transformer) else _convolutions
     found = read(backbone, photo)
@@ -56,9 +56,8 @@ def _reader(backbone: Backbone) -> tuple[Callable[[Image.Image], Sequence[Tensor
 
     def read(photo: Image.Image) -> Sequence[Tensor]:
         if isinstance(module := backbone.module, ImageBlocks):
-            return [
-                x[0] for x in BACKBONES.run(lambda: module.read(backbone.pixels([photo]), BLOCKS))
-            ]
+            pixels = backbone.pixels([photo])
+            return [x[0] for x in scheduler().run_backbone(lambda: module.read(pixels, BLOCKS))]
         return backbone([photo])[0].float().chunk(len(BLOCKS), dim=-1)
 
     blank = read(Image.new("RGB", (1, 1), "grey"))

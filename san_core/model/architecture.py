@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from torch import Tensor
 
-from san_core.errors import InputError
-from san_core.model.registry import CONTROLS, HOW_TO_REGISTER, LAYERS
+from san_core.errors import HOW_TO_REGISTER, InputError
+from san_core.model.registry import CONTROLS, LAYERS
 
 QUESTION_MODELS = ("cnn", "lstm", "bilstm")
 LIMITS = {

@@ -8,7 +8,6 @@ from san_core.model.attention import AttentionLayer
 
 CONTROLS = ("parallel", "uniform", "none")  # other networks than a stack
 LAYERS: dict[str, type[AttentionLayer]] = {"stacked": AttentionLayer}
-HOW_TO_REGISTER = "Register a class of your own first, or name its file with --plugin."
 
 Layer = TypeVar("Layer", bound=type[AttentionLayer])
 

@@ -19,7 +19,7 @@ from san_core.errors import InputError
 from san_core.photos.bit_depth import eight_bit_colour, eight_bit_grey, has_deep_colour
 from san_core.photos.colour_spaces import ColourSpace, colour_space, in_srgb
 from san_core.photos.strips import strips
-from san_core.system.turns import LARGE_PHOTOS, PHOTOS
+from san_core.system.scheduler import scheduler
 
 register_heif_opener()
 
@@ -29,7 +29,6 @@ MAX_PIXELS = 120_000_000
 MAX_BYTES = 200_000_000
 WORKING_PIXELS = 1_250_000  # larger photos are scaled down to this; no backbone reads more
 WORKING_SIDE = 8192
-LARGE_PIXELS, LARGE_BYTES = 13_000_000, 5_000_000  # past either, a photo queues with the large ones
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "GIF", "BMP", "TIFF", "PPM")
 # By EXIF orientation. ImageOps.exif_transpose also rewrites the other tags, and fails on odd ones.
 TURNS = {
@@ -176,18 +175,21 @@ def _working_size(width: int, height: int) -> tuple[int, int]:
     return max(1, int(width * scale)), max(1, int(height * scale))
 
 
-def _is_large(path: Path) -> bool:
+def stored_bytes(path: Path) -> int:
     with _file(path) as (_, size):
-        large = size > LARGE_BYTES
-    return large or math.prod(_open(path).image.size) > LARGE_PIXELS
+        return size
+
+
+def stored_pixels(path: Path) -> int:
+    """By its header: nothing is decoded."""
+    return math.prod(_open(path).image.size)
 
 
 def read_photo(source: PhotoSource) -> Image.Image:
     """A new upright sRGB image of at most WORKING_PIXELS, in the photo's own proportions."""
     if not isinstance(source, str | os.PathLike):
         return _decoded(source)
-    lane = LARGE_PHOTOS if _is_large(Path(source)) else PHOTOS
-    return lane.run(lambda: _decoded(source))  # whoever waits holds nothing of the file
+    return scheduler().decode(Path(source), lambda: _decoded(source))
 
 
 def _decoded(source: PhotoSource) -> Image.Image:

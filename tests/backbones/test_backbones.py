@@ -9,6 +9,7 @@ from torchvision import models
 from torchvision.transforms import functional as transforms
 
 from san_core.backbones import backbone as backbones
+from san_core.backbones import hub, sources
 from san_core.backbones.backbone import Backbone, backbone_spec
 from san_core.errors import BackboneUnavailable, InputError
 
@@ -72,8 +73,8 @@ def test_a_backbone_that_cannot_be_downloaded_gets_one_sentence(monkeypatch, nam
         raise ConnectionError("no route to host")
 
     monkeypatch.delenv("SAN_BACKBONES", raising=False)
-    monkeypatch.setattr(backbones, "hf_hub_download", offline)
-    monkeypatch.setattr(backbones.hub, "fetch", offline)
+    monkeypatch.setattr(sources, "hf_hub_download", offline)
+    monkeypatch.setattr(hub, "fetch", offline)
     monkeypatch.setattr(models.VGG19_Weights, "get_state_dict", offline)
     with pytest.raises(BackboneUnavailable, match=f"{name} could not be downloaded: .*SAN_BACK"):
         Backbone(backbone_spec(name))

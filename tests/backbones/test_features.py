@@ -8,8 +8,10 @@ import torch
 from PIL import Image
 
 from san_core.backbones import features
-from san_core.backbones.backbone import FAMILIES, Backbone, backbone_spec, register_backbone
+from san_core.backbones.backbone import Backbone, backbone_spec
 from san_core.backbones.features import FeatureCache, extract_features
+from san_core.backbones.registry import FAMILIES, register_backbone
+from san_core.backbones.sources import OWN
 from san_core.photos.loading import read_photo
 from san_core.photos.prefetching import loader_workers
 
@@ -76,7 +78,7 @@ def test_so_is_an_edit_that_shows_only_in_colour(photos, empty_cache, monkeypatc
 
     usual = backbone_spec("dinov2-small")
     mean, spread = (torch.tensor(three).view(3, 1, 1) for three in (usual.mean, usual.std))
-    monkeypatch.setitem(FAMILIES, "mine", replace(FAMILIES["scenes"], build=object))
+    monkeypatch.setitem(FAMILIES, "mine", replace(FAMILIES["scenes"], source=OWN))
     rgb, bgr = features_with([0, 1, 2]), features_with([2, 1, 0])
     assert torch.equal(bgr, rgb.flip(-1)) and not torch.equal(bgr, rgb)
 

@@ -8,8 +8,8 @@ import pytest
 import torch
 from safetensors.torch import load_file, save
 
-from san_core.backbones import backbone as backbones
 from san_core.backbones import hub
+from san_core.backbones.sources import hub_part
 
 WANTED = {"image.a": torch.arange(3000.0), "image.b": torch.ones(20, 50)}
 FILE = save({"a": torch.zeros(90_000), **WANTED, "text.a": torch.zeros(90_000)})
@@ -68,14 +68,14 @@ def test_a_download_that_was_cut_goes_on_where_it_stopped(server):
 
 
 def test_a_backbone_is_cached_only_once_all_of_it_has_arrived(server):
-    family = backbones._part(PART)
+    source = hub_part(PART)
     server.cut_after = 10_000
     with pytest.raises(Exception, match="without sending complete"):
-        family["weights"]()
-    assert (family["cached"](), family["progress"]()) == (False, None)
+        source.download()
+    assert (source.cached(), source.progress()) == (False, None)
     server.cut_after = None
-    family["weights"]()
-    assert family["cached"]()
+    source.download()
+    assert source.cached()
 
 
 def test_damaged_bytes_are_refused_and_not_kept(server):

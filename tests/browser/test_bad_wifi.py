@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from san_core.system import turns
+from demo.server import queues
 
 pytestmark = pytest.mark.usefixtures("bad_wifi")
 
@@ -138,8 +138,8 @@ def test_whoever_waits_sees_the_queue_and_keeps_their_place(page, scene_photo):
     uploads = []
     page.on("request", lambda sent: "/upload" in sent.url and uploads.append(sent))
     with ExitStack() as others:
-        for _ in range(turns.PHOTOS.width):
-            others.enter_context(turns.PHOTOS.turn())
+        for _ in range(queues.PHOTOS.workers):
+            others.enter_context(queues.PHOTOS.turn())
         page.locator("#ask-file").set_input_files(scene_photo)
         expect(page.locator("#san-standing")).to_contain_text("number 1 in the queue")
         for _ in range(8):  # longer than a silent request is given

@@ -12,7 +12,8 @@ from PIL import Image
 import san_core
 from demo.catalogue import Catalogue
 from san_core import InputError
-from san_core.backbones.backbone import FAMILIES
+from san_core.backbones.registry import FAMILIES
+from san_core.backbones.sources import OWN
 from san_core.checkpoint import find_checkpoint, read_checkpoint, write_checkpoint
 from san_core.checkpoint.integrity import has_stretch_of_zeros
 from san_core.data.dataset import DataSet
@@ -116,7 +117,7 @@ def test_an_edit_to_a_registered_backbone_is_refused(
             def forward(self, pixels):
                 return last_step(torch.nn.functional.avg_pool2d(pixels, 24))
 
-    monkeypatch.setitem(FAMILIES, "mine", replace(FAMILIES["scenes"], build=object))
+    monkeypatch.setitem(FAMILIES, "mine", replace(FAMILIES["scenes"], source=OWN))
     register(lambda x: x)
     recipe = tiny_recipe.changed({"backbone": "mine", "backbone_from": "", "epochs": 1})
     out = train(read_data(scene_table), recipe, tmp_path / "m", False)

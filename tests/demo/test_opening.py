@@ -6,8 +6,6 @@ from demo.site import Site
 from demo.tabs import ask
 from san_core import BackboneUnavailable
 from san_core.data.boxes import cell_centre, points_at
-from san_core.inference import predictor
-from san_core.system.lru_cache import LruCache
 
 
 def shows_two_steps(site, model, photo, question):
@@ -57,7 +55,6 @@ def test_a_chosen_model_opens_in_its_own_world_or_on_its_own_data(tiny_file, sce
 
 
 def test_without_the_backbone_it_opens_on_scenes_until_the_weights_are_there(tmp_path, monkeypatch):
-    monkeypatch.setattr(predictor, "_backbones", LruCache(4))
     monkeypatch.setenv("SAN_BACKBONES", str(tmp_path))
     site = Site()
     opening = site.opening()

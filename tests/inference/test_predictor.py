@@ -16,7 +16,6 @@ from san_core import InputError
 from san_core.backbones.backbone import Backbone
 from san_core.inference.predictor import Model
 from san_core.scenes import draw, random_scene
-from san_core.system.lru_cache import LruCache
 from san_core.words.text import Vocabulary
 
 QUESTION = "what color is the circle"
@@ -159,34 +158,27 @@ def test_a_model_that_is_dropped_is_freed(tiny_file, scene_photo):
     assert [part() for part in parts] == [None, None]
 
 
-def test_only_the_most_recent_values_are_kept():
-    cache, computed = LruCache(2), []
-    for key in "abacab":
-        assert cache.get(key, lambda key=key: computed.append(key) or key.upper()) == key.upper()
-    assert computed == ["a", "b", "c", "b"]
+def test_a_photo_that_many_ask_about_at_once_is_seen_once_and_holds_up_no_other(
+    tiny_model, monkeypatch
+):
+    slow, other = (draw(random_scene(seed), 95) for seed in (1, 2))
+    started, release, seen, regions = threading.Event(), threading.Event(), [], Backbone.regions
 
+    def slow_at_first(backbone, photos):
+        seen.append(photos)
+        if not started.is_set():
+            started.set()
+            assert release.wait(60)
+        return regions(backbone, photos)
 
-def test_a_failure_is_not_remembered():
-    cache = LruCache(2)
-    with pytest.raises(ZeroDivisionError):
-        cache.get("key", lambda: 1 / 0)
-    assert cache.get("key", lambda: 1) == 1
-
-
-def test_one_key_is_computed_once_and_holds_up_no_other():
-    cache, started, release = LruCache(2), threading.Event(), threading.Event()
-
-    def slow():
-        started.set()
-        return release.wait(60)
-
-    with ThreadPoolExecutor(2) as pool:
-        first = pool.submit(cache.get, "slow", slow)
-        started.wait(60)
-        second = pool.submit(cache.get, "slow", lambda: "computed twice")
-        assert cache.get("other", lambda: 1) == 1
+    monkeypatch.setattr(Backbone, "regions", slow_at_first)
+    with ThreadPoolExecutor(4) as pool:
+        waiting = [pool.submit(tiny_model.ask, slow, QUESTION) for _ in range(4)]
+        assert started.wait(60)
+        tiny_model.ask(other, QUESTION)
         release.set()
-        assert (first.result(), second.result()) == (True, True)
+    assert len({id(one.result().regions) for one in waiting}) == 1
+    assert len(seen) == 2
 
 
 def test_the_trace_has_the_names_and_shapes_that_the_docs_give(tiny_model, scene_photo):

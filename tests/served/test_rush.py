@@ -9,21 +9,18 @@ from PIL import Image
 from pydantic import ValidationError
 
 from demo.case import Changes
-from demo.server import request_limits
-from san_core.photos import loading as photos
-from san_core.system import turns
+from demo.server import queues, request_limits
 from tests.served.calls import QUESTION, answer_to, eventually, join, to_api, to_page
 
 CASE = {"question": QUESTION, "model": "tiny"}
 
 
-def test_a_lane_admits_its_width_in_order_and_goes_on_after_a_failure():
-    lane, release, began = turns.Lane(), [Event() for _ in range(4)], []
-    lane.narrow(2)
+def test_a_queue_admits_its_workers_in_order_and_goes_on_after_a_failure():
+    queue, release, began = queues.WorkQueue(2), [Event() for _ in range(4)], []
 
     def work(number):
-        turns.ticket.set(str(number))
-        with lane.turn():
+        queues.ticket.set(str(number))
+        with queue.turn():
             began.append(number)
             assert release[number].wait(60)
             return 1 / number
@@ -31,33 +28,31 @@ def test_a_lane_admits_its_width_in_order_and_goes_on_after_a_failure():
     with ThreadPoolExecutor(4) as pool:
         for number in range(4):
             pool.submit(work, number)
-            eventually(lambda number=number: len(began) + len(lane.waiting()) > number)
-        assert (began, lane.waiting()) == ([0, 1], ["2", "3"])
+            eventually(lambda number=number: len(began) + len(queue.waiting()) > number)
+        assert (began, queue.waiting()) == ([0, 1], ["2", "3"])
         release[0].set()
         eventually(lambda: len(began) == 3)
-        assert (began, lane.waiting()) == ([0, 1, 2], ["3"])
+        assert (began, queue.waiting()) == ([0, 1, 2], ["3"])
         for one in release:
             one.set()
 
 
-def test_a_narrow_lane_does_everyone_s_work_on_its_own_few_threads():
-    lane = turns.Lane()
-    assert lane.run(get_ident) == get_ident()
-    lane.narrow(2)
+def test_a_queue_does_everyone_s_work_on_its_own_few_threads():
+    queue = queues.WorkQueue(2)
     with ThreadPoolExecutor(8) as pool:
         callers, workers = zip(
-            *pool.map(lambda _: (get_ident(), lane.run(get_ident)), range(40)), strict=True
+            *pool.map(lambda _: (get_ident(), queue.run(get_ident)), range(40)), strict=True
         )
     assert len(set(workers)) <= 2 and not set(workers) & set(callers)
     with pytest.raises(ZeroDivisionError):
-        lane.run(lambda: 1 / 0)
+        queue.run(lambda: 1 / 0)
 
 
 @pytest.mark.parametrize("limit", ["LARGE_PIXELS", "LARGE_BYTES"])
 def test_large_photos_wait_for_each_other_and_nobody_waits_for_them(
     visitor, scene_photo, tmp_path, monkeypatch, limit
 ):
-    monkeypatch.setattr(photos, limit, 1_000_000)
+    monkeypatch.setattr(queues, limit, 1_000_000)
     Image.new("RGB", (1100, 1000)).save(large := tmp_path / "large.bmp")
     crowd = 45  # more than the threads that the server would have by default
 
@@ -65,10 +60,10 @@ def test_large_photos_wait_for_each_other_and_nobody_waits_for_them(
         ticket = {"San-Ticket": f"t{number}"}
         return visitor.post("page/upload?name=a.bmp", content=large.read_bytes(), headers=ticket)
 
-    with ThreadPoolExecutor(crowd) as pool, turns.LARGE_PHOTOS.turn():
+    with ThreadPoolExecutor(crowd) as pool, queues.LARGE_PHOTOS.turn():
         waiting = [pool.submit(upload, number) for number in range(crowd)]
-        eventually(lambda: len(turns.LARGE_PHOTOS.waiting()) == crowd)
-        first, *_, last = turns.LARGE_PHOTOS.waiting()
+        eventually(lambda: len(queues.LARGE_PHOTOS.waiting()) == crowd)
+        first, *_, last = queues.LARGE_PHOTOS.waiting()
         places = visitor.get("page/waiting", params={"tickets": f"{first},{last},unknown"})
         assert places.json() == {first: 1, last: crowd}
         case = CASE | {"photo": to_page(visitor, scene_photo)}
@@ -81,13 +76,13 @@ def test_a_known_photo_passes_those_that_wait_in_ask(visitor, scene_photo, tmp_p
     known, joined = to_api(visitor, scene_photo), []
     assert answer_to(visitor, join(visitor, known))
     with ExitStack() as full:
-        for lane in turns.LANES:
-            for _ in range(lane.width):
-                full.enter_context(lane.turn())
+        for queue in queues.QUEUES:
+            for _ in range(queue.workers):
+                full.enter_context(queue.turn())
         for number in range(16):
             Image.new("RGB", (9, 9), (number, 3, 7)).save(new := tmp_path / "new.png")
             joined.append(join(visitor, to_api(visitor, new)))
-            eventually(lambda: len(turns.PHOTOS.waiting()) == len(joined))
+            eventually(lambda: len(queues.PHOTOS.waiting()) == len(joined))
         assert answer_to(visitor, join(visitor, known))
     assert all(answer_to(visitor, one) for one in joined)
 

@@ -11,8 +11,11 @@ from torch import nn
 from torch.nn import functional as F
 
 import san_core
-from san_core.backbones.backbone import FAMILIES, Backbone, Family, backbone_spec
+from san_core.backbones.backbone import Backbone, backbone_spec
+from san_core.backbones.family import Family
 from san_core.backbones.features import extract_features
+from san_core.backbones.registry import FAMILIES
+from san_core.backbones.sources import Source
 from san_core.checkpoint import read_checkpoint
 from san_core.data.dataset import DataSet, PhotoNotes
 from san_core.data.example import Example
@@ -53,7 +56,7 @@ class KnowsWords(nn.Module):
 @pytest.fixture(autouse=True)
 def _made_up_words(monkeypatch):
     plain = {"mean": (0, 0, 0), "std": (1, 1, 1), "word_channels": N}
-    family = Family("own", ("last",), GRID, 1, N + 2, lambda *_: KnowsWords(), **plain)
+    family = Family(Source("made up"), lambda *_: KnowsWords(), GRID, 1, N + 2, **plain)
     monkeypatch.setitem(FAMILIES, "words", family)
     monkeypatch.delenv("SAN_BACKBONES", raising=False)
     for module in (tied, backbone_labels):

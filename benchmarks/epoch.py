@@ -10,8 +10,9 @@ from san_core.data.batching import by_photo
 from san_core.data.dataset import DataSet
 from san_core.data.readers import read_data
 from san_core.training.distributed import process_group
-from san_core.training.loop import Run
+from san_core.training.loop import train_epoch
 from san_core.training.recipe import load_recipe
+from san_core.training.run import prepare_run
 
 
 def main(
@@ -27,9 +28,9 @@ def main(
     grouped = load_recipe(recipe, ["validation=0"])
     with process_group(torch.device("cpu")) as processes:
         recipes = (grouped, grouped.changed({"questions_per_photo": 1}))
-        runs = [Run(some, each, processes, progress=True) for each in recipes]
-        runs[0].epoch(0)  # warms the tokenizer and the disk cache for both
-        ours, theirs = (seconds(each.epoch, 1) for each in runs)
+        runs = [prepare_run(some, each, processes, progress=True) for each in recipes]
+        train_epoch(runs[0], 0)  # warms the tokenizer and the disk cache for both
+        ours, theirs = (seconds(train_epoch, each, 1) for each in runs)
     print(f"{len(some.examples):,} questions about {len(groups):,} photos")
     print(f"Grouped {ours:.1f} s, one photo per question {theirs:.1f} s: {theirs / ours:.1f} times")
 

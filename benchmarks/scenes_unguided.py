@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,8 +18,9 @@ from san_core.data.example import Example
 from san_core.scenes import Scene, random_scene
 from san_core.system.device import best_device
 from san_core.training.distributed import process_group
-from san_core.training.loop import Run
+from san_core.training.loop import train_epoch
 from san_core.training.recipe import Recipe, load_recipe
+from san_core.training.run import prepare_run
 from san_core.training.training_set import TrainingSet
 
 TYPES = ("neighbour", "same colour", "same shape")
@@ -43,11 +45,10 @@ def attempt(recipe: Recipe, usual: list[Example], first: list[Example], out: Pat
     stages = [DataSet("scenes", examples) for examples in (first, usual) if examples]
     recipe = recipe.changed({"epochs": recipe.epochs * len(stages)})
     with process_group(best_device()) as processes:
-        training = Run(DataSet("scenes", first + usual), recipe, processes, progress=False)
+        training = prepare_run(DataSet("scenes", first + usual), recipe, processes, progress=False)
         for epoch in range(training.epochs):
             stage = stages[epoch * len(stages) // training.epochs]
-            training.training_set = TrainingSet(stage, recipe)
-            training.epoch(epoch)
+            train_epoch(replace(training, training_set=TrainingSet(stage, recipe)), epoch)
     model = training.snapshot()
     write_checkpoint(model, out)
     outcomes = [o for o in outcomes_of(model, training.validation) if o.example.hops == 2]

@@ -37,7 +37,7 @@ def too_much(*arguments, **options):
     [
         (TRAIN, "data.readers.read_table", "a part of the data"),
         (TRAIN, BACKBONE, "image_size"),
-        (TRAIN, "training.loop.grown", "width, hidden or layers"),
+        (TRAIN, "training.run.grown", "width, hidden or layers"),
         (TRAIN, "training.resume.save", "batch_size or width"),
         ("predict {model} {data} --out new.csv", ANSWERING, "fewer rows"),
         ("evaluate {model} {data} --no-baseline", ANSWERING, "fewer rows"),

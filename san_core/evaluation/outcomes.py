@@ -1,7 +1,7 @@
 """A model's answer to each question of a data set, and where it looked."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -75,7 +75,7 @@ def _forcing(
     for row, slot in zip(maps, table, strict=True):
         if slot and slot.forced:
             row += Experiment(force={1: slot.steps[0]}).steering(architecture).forced[0]
-    return Steering(rest.blocked, {**rest.forced, 0: maps.unflatten(0, (len(batch), -1))})
+    return replace(rest, forced={**rest.forced, 0: maps.unflatten(0, (len(batch), -1))})
 
 
 @torch.no_grad()

@@ -13,7 +13,7 @@ from san_core.evaluation.rates import Rate, mean_rate, rate
 from san_core.evaluation.report import Report
 from san_core.evaluation.wordings import wording_questions, wording_rates
 from san_core.inference.experiment import WHOLE_PHOTO, Experiment
-from san_core.inspection.what_if import no_first_look
+from san_core.model.steering import NO_FIRST_LOOK
 
 Score = Callable[[Outcome], bool | None]
 
@@ -94,7 +94,7 @@ def skills(
     }
     if looks > 1 and any(e.steps for e in (*asked, *(outcome.example for outcome in real))):
         forced = answered(probes.forced_questions(asked, every))
-        unrefined = predict(model, asked, features, no_first_look(model.architecture.grid**2))
+        unrefined = predict(model, asked, features, NO_FIRST_LOOK)
         report["neighbours"] |= _rates(neighbours, entity=_first_hit)
         report["neighbours"] |= _rates(unrefined, unrefined_map=_last_hit)
         report["follows"] = _rates(forced, map=_last_hit, answer=names_it)

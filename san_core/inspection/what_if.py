@@ -9,7 +9,7 @@ from san_core.data.example import Box
 from san_core.inference.experiment import Experiment
 from san_core.inference.predictor import Model
 from san_core.inference.result import Result
-from san_core.model.steering import Steering
+from san_core.model.steering import NO_FIRST_LOOK, Steering
 
 
 @torch.no_grad()
@@ -25,13 +25,8 @@ def second_maps(model: Model, result: Result, boxes: Sequence[Box]) -> Tensor:
     return looks[1].p.view(len(boxes), sizes.grid, sizes.grid)
 
 
-def no_first_look(regions: int) -> Steering:
-    """Layer 1 adds nothing, so layer 2 gets the question's own query."""
-    return Steering(forced={0: torch.full((regions,), 1e-20)})  # zeros would force nothing
-
-
 @torch.no_grad()
 def unrefined_map(model: Model, result: Result) -> Tensor:
     """Layer 2's map, given the query from before the first look: (rows, columns)."""
     grid, v_q = model.architecture.grid, result.trace.queries[0]
-    return model.network.attend(result.regions, v_q, no_first_look(grid**2))[1].p.view(grid, grid)
+    return model.network.attend(result.regions, v_q, NO_FIRST_LOOK)[1].p.view(grid, grid)

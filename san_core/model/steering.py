@@ -16,18 +16,29 @@ class Steering:
 
     blocked: Mapping[int, Tensor] = field(default_factory=dict)  # regions that get no attention
     forced: Mapping[int, Tensor] = field(default_factory=dict)  # a map of zeros forces nothing
+    skipped: frozenset[int] = frozenset()  # layers that look nowhere, and so add nothing
 
     def to(self, device: torch.device) -> "Steering":
-        parts = (self.blocked, self.forced)
-        return Steering(*({k: value.to(device) for k, value in part.items()} for part in parts))
+        blocked, forced = (
+            {k: value.to(device) for k, value in part.items()}
+            for part in (self.blocked, self.forced)
+        )
+        return Steering(blocked, forced, self.skipped)
 
     def of(self, layer: int) -> Steer | None:
+        if layer in self.skipped:
+            return _skip
         if layer in self.forced:
             return partial(_force, self.forced[layer])
         return partial(_block, self.blocked[layer]) if layer in self.blocked else None
 
 
 UNSTEERED = Steering()
+NO_FIRST_LOOK = Steering(skipped=frozenset({0}))  # layer 2 gets the question's own query
+
+
+def _skip(scores: Tensor, own: Tensor) -> Tensor:
+    return torch.zeros_like(own)
 
 
 def _force(maps: Tensor, scores: Tensor, own: Tensor) -> Tensor:

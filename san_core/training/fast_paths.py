@@ -1,6 +1,7 @@
 """Quicker ways to the same numbers and gradients, which training on a CPU opts into.
 
 Tests compare each with the plain code in `model/`, which is what answers a question.
+`python -m benchmarks.fast_paths` shows what they save.
 """
 
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from copy import deepcopy
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional as F
 
 from san_core.model.attention import AttentionLayer
@@ -57,14 +58,23 @@ class SlicedAttentionLayer(AttentionLayer):
     few photos at a time, from exponentials that are taken once for each region and each question.
     """
 
+    def __init__(self, plain: AttentionLayer) -> None:
+        with torch.device("meta"):
+            super().__init__(plain.w_ia.weight.shape[1], len(plain.w_ia.weight))
+        self.w_ia, self.w_qa, self.w_p = plain.w_ia, plain.w_qa, plain.w_p
+
     def score(self, keys: Tensor, u: Tensor) -> Tensor:
         query, w_p = self.w_qa(u), self.w_p.weight[0]
         with torch.autocast("cpu", enabled=False):  # in bfloat16 it is slower, and far less exact
             return _SlicedScores.apply(keys.to(w_p), query.to(w_p), w_p)
 
 
-class PackedQuestionCNN(QuestionCNN):
+class PackedQuestionCNN(nn.Module):
     """Filters the real words alone. Most of a batch of questions is padding."""
+
+    def __init__(self, plain: QuestionCNN) -> None:
+        super().__init__()
+        self.w_c = plain.w_c
 
     def forward(self, x: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:
         x, words = F.pad(x, (0, 0, 0, 2)), x.shape[1]
@@ -77,14 +87,16 @@ class PackedQuestionCNN(QuestionCNN):
 
 
 FAST: dict[type, type] = {AttentionLayer: SlicedAttentionLayer, QuestionCNN: PackedQuestionCNN}
-PLAIN: dict[type, type] = {fast: plain for plain, fast in FAST.items()}
 
 
-def use_fast_paths(network: SAN, on: bool = True) -> SAN:
-    """Change the classes of the network's parts in place. They keep their weights."""
-    for module in network.modules():
-        module.__class__ = (FAST if on else PLAIN).get(type(module), type(module))
-    return network
+def with_fast_paths(network: SAN) -> SAN:
+    """A second network on the very same weights, so that training one trains both."""
+    shared: dict[int, Any] = {id(one): one for one in (*network.parameters(), *network.buffers())}
+    twin = deepcopy(network, shared)
+    for name, part in list(twin.named_modules()):
+        if type(part) in FAST:
+            twin.set_submodule(name, FAST[type(part)](part))
+    return twin
 
 
 @torch.no_grad()
@@ -96,10 +108,10 @@ def fast_paths_agree(network: SAN) -> bool:
     )
     tokens = torch.randint(1, sizes.words, (2, 2, 5), generator=seeded)
 
-    def computed(fast: bool) -> Tensor:
-        copy = use_fast_paths(deepcopy(network), fast).eval()
-        trace = copy(copy.see(features), tokens)
+    def computed(network: SAN) -> Tensor:
+        trace = network.eval()(network.see(features), tokens)
         parts = (trace.queries[0], *(look.scores for look in trace.looks))
         return torch.cat([part.flatten() for part in parts])
 
-    return torch.allclose(computed(True), computed(False), atol=1e-3)
+    plain = deepcopy(network)
+    return torch.allclose(computed(with_fast_paths(plain)), computed(plain), atol=1e-3)

@@ -21,7 +21,8 @@ from san_core.data.readers import read_data
 from san_core.model.attention import AttentionLayer
 from san_core.photos.identity import photo_id
 from san_core.training.distributed import ProcessGroup
-from san_core.training.loop import Run, train
+from san_core.training.loop import train
+from san_core.training.run import prepare_run
 
 FORMAT_1 = Path(__file__).parents[1] / "format_1"
 
@@ -79,7 +80,9 @@ def test_a_model_records_its_training_photos_and_those_of_its_start(
     tuning, more = replace(tiny_recipe, start_from=str(first)), data(photos[3:5], photos[1:3])
     second = read_checkpoint(train(more, tuning, tmp_path / "b", False))
     assert second.trained_photos == set(map(photo_id, photos[:2] + photos[3:5]))
-    assert {e.photo for e in Run(more, tuning, ProcessGroup(), False).validation} == {photos[2]}
+    assert {e.photo for e in prepare_run(more, tuning, ProcessGroup(), False).validation} == {
+        photos[2]
+    }
 
 
 def test_a_photo_keeps_its_id_in_any_name_format_or_metadata(tmp_path):

@@ -16,6 +16,7 @@ from san_core.data.download import download
 from san_core.data.readers import read_data
 from san_core.errors import InputError
 from san_core.training import loop
+from san_core.training.objective import Objective
 
 DAQUAR = {
     "qa.894.raw.train.txt": (
@@ -231,13 +232,13 @@ def test_nothing_of_a_test_photo_reaches_training(
 ):
     data = read_data(fetched("vqa", "vqa-v1", "cocoqa"), split)
     assert {number(p) for p, notes in data.notes.items() if notes.split == "train"} == trained
-    shown, forward, models = set(), loop.Objective.forward, []
+    shown, forward, models = set(), Objective.forward, []
 
     def spy(self, batch):
         shown.update(map(number, batch.photos))
         return forward(self, batch)
 
-    monkeypatch.setattr(loop.Objective, "forward", spy)
+    monkeypatch.setattr(Objective, "forward", spy)
     recipe = tiny_recipe.changed({"split": split, "validation": 0})
     loop.train(data, recipe, tmp_path / "model", False, lambda now: models.append(now.snapshot()))
     assert shown == trained

@@ -11,8 +11,9 @@ from san_core.inference.experiment import Experiment
 from san_core.supervision.maker import CHAINED, GENERATED
 from san_core.training.batches import Collator
 from san_core.training.distributed import ProcessGroup
-from san_core.training.loop import Run
+from san_core.training.loop import train_epoch
 from san_core.training.recipe import Recipe
+from san_core.training.run import prepare_run
 from san_core.words.text import Vocabulary
 
 PHOTO, ANSWERS = Path("park.jpg"), ["red", "pink", "blue"]
@@ -61,9 +62,9 @@ def test_a_forced_question_whose_thing_was_left_out_teaches_nothing():
 
 
 def rates(scene_table, recipe):
-    run, found = Run(read_data(scene_table), recipe, ProcessGroup(), progress=False), []
+    run, found = prepare_run(read_data(scene_table), recipe, ProcessGroup(), progress=False), []
     for epoch in range(run.epochs):
-        run.epoch(epoch, lambda _: found.append(run.optimiser.param_groups[0]["lr"]))
+        train_epoch(run, epoch, lambda _: found.append(run.optimiser.param_groups[0]["lr"]))
     return torch.tensor(found) / recipe.learning_rate
 
 

@@ -1,5 +1,3 @@
-from copy import deepcopy
-
 import pytest
 import torch
 
@@ -20,7 +18,9 @@ def test_they_give_the_values_and_gradients_of_the_plain_code(monkeypatch, photo
     monkeypatch.setattr(fast_paths, "CACHE_FLOATS", photos_per_slice * 3 * 9 * 4)
     torch.manual_seed(0)
     plain = SAN(Architecture(7, 3, 10, 4, embedding=5, width=10, hidden=4)).double()
-    fast = fast_paths.use_fast_paths(deepcopy(plain))
+    fast = fast_paths.with_fast_paths(plain)
+    assert list(map(id, fast.parameters())) == list(map(id, plain.parameters()))
+    assert type(plain.layers[1]) is AttentionLayer
     assert type(fast.layers[1]) is fast_paths.SlicedAttentionLayer
     assert type(fast.question) is fast_paths.PackedQuestionCNN
     features, upstream = torch.randn(5, 9, 7).double(), torch.randn(5, 3, 4).double()
@@ -37,7 +37,7 @@ def test_they_give_the_values_and_gradients_of_the_plain_code(monkeypatch, photo
 def test_scores_stay_right_where_an_exponential_would_overflow():
     torch.manual_seed(0)
     plain, keys, u = AttentionLayer(6, 4), 500 * torch.randn(2, 9, 4).sign(), torch.randn(2, 3, 6)
-    fast = fast_paths.use_fast_paths(deepcopy(plain))
+    fast = fast_paths.SlicedAttentionLayer(plain)
     torch.testing.assert_close(fast.score(keys, u), plain.score(keys, u))
 
 

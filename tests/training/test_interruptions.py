@@ -126,9 +126,9 @@ def test_kills_at_random_moments_lose_nothing(data, recipe, out, empty_cache, mo
     forks.set_forkserver_preload([victim.__name__])
     rng = random.Random(0)
     moments = [("append", rng.randrange(60)) for _ in range(4)]  # while extracting features
-    moments += [("epoch", rng.randrange(150)) for _ in range(2)]
+    moments += [("train_epoch", rng.randrange(150)) for _ in range(2)]
     moments += [("write_atomically", line) for line in rng.sample(range(6, 14), 3)]  # the state
-    moments += [("write_checkpoint", rng.randrange(10)), ("finish", 3)]
+    moments += [("write_checkpoint", rng.randrange(10)), ("_best_model", 3)]
     left_behind = set()
     for moment in moments:
         arguments = (*moment, empty_cache, data, recipe, out)

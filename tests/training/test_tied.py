@@ -24,8 +24,9 @@ from san_core.supervision import backbone_labels
 from san_core.training import tied
 from san_core.training.distributed import ProcessGroup
 from san_core.training.fine_tuning import recipe_of_run
-from san_core.training.loop import Run, train
+from san_core.training.loop import train, train_epoch
 from san_core.training.recipe import Recipe
+from san_core.training.run import prepare_run
 
 N, GRID = 96, 6
 TAUGHT = ("cat", "dog", "cup", "car", "horse", "bowl")
@@ -91,7 +92,7 @@ def recipe(**settings):
 
 
 def test_the_plain_network_computes_what_the_tied_one_does(data):
-    network = Run(data, recipe(), ProcessGroup(), progress=False).network.eval()
+    network = prepare_run(data, recipe(), ProcessGroup(), progress=False).network.eval()
     with torch.no_grad():
         for weight in network.parameters():
             weight += 0.1 * torch.randn_like(weight)
@@ -103,7 +104,9 @@ def test_the_plain_network_computes_what_the_tied_one_does(data):
 
 
 def test_before_any_training_layer_1_finds_the_named_thing(data, tmp_path):
-    model = san_core.Model(Run(data, recipe(), ProcessGroup(), progress=False).snapshot(), "start")
+    model = san_core.Model(
+        prepare_run(data, recipe(), ProcessGroup(), progress=False).snapshot(), "start"
+    )
     for name, columns in (("rabbit", slice(2)), ("violin", slice(4, 6))):
         result = model.ask(photo(tmp_path, "rabbit", "violin"), f"what is right of the {name}")
         assert result.attention[0, 2:4, columns].sum() > 0.75
@@ -118,9 +121,14 @@ def test_a_word_and_an_answer_that_training_never_saw_still_work(data, tmp_path)
 
 
 def test_in_bfloat16_a_run_has_nearly_the_same_loss(data, monkeypatch):
-    monkeypatch.setattr("san_core.training.loop.bfloat16_is_quick", lambda: True)
+    monkeypatch.setattr("san_core.training.run.bfloat16_is_quick", lambda: True)
     exact, rounded = (
-        Run(data, recipe(optimiser="muon", bfloat16=on), ProcessGroup(), progress=False).epoch(0)
+        train_epoch(
+            prepare_run(
+                data, recipe(optimiser="muon", bfloat16=on), ProcessGroup(), progress=False
+            ),
+            0,
+        )
         for on in (False, True)
     )
     assert rounded != exact and rounded == pytest.approx(exact, rel=0.01)

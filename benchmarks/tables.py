@@ -207,6 +207,16 @@ def outside_table(columns: Mapping[str, Figures]) -> str:
     return _markdown(["Outside COCO, %", "Count", *columns], map(row, OUTSIDE))
 
 
+def question_kinds_table(rows: Sequence[Figures]) -> str:
+    def cells(row: Figures) -> list[str]:
+        name = f"`{row['kind']}`" if row["kind"] else "People's own, from VQA and COCO-QA"
+        shown = (row.get(key, "") for key in ("question", "answer", "layer_1", "layer_2"))
+        return [name, *shown, f"{row['percent']:.1f}"]
+
+    header = ["Kind", "One wording", "Answer", "Layer 1 on", "Layer 2 on", "Share, %"]
+    return _markdown(header, map(cells, rows))
+
+
 TABLES: Mapping[str, Callable[[], str]] = {
     "daquar": lambda: "\n\n".join(map(daquar_table, saved("tables/daquar", "tables"))),
     "faithfulness": faithfulness_table,
@@ -218,6 +228,7 @@ TABLES: Mapping[str, Callable[[], str]] = {
     "photos_everyday": lambda: photos_table(EVERYDAY),
     "photos_headline": photos_headline_table,
     "photos_pointing": lambda: photos_table(POINTING, "Always the centre", "centre"),
+    "question_kinds": lambda: question_kinds_table(saved("tables/question_kinds")),
     "scenes_accuracy": scenes_accuracy_table,
     "scenes_headline": scenes_headline_table,
     "scenes_pointing": scenes_pointing_table,

@@ -25,6 +25,7 @@ class Example:
     hops: int = 0  # how many looks the question needs; 0 where that is unknown
     model_labelled: bool = False  # whether a detector found some of the boxes
     forced: bool = False  # layer 1 is put on the first step's boxes, whatever the question names
+    kind: str = ""  # of a generated question: see `supervision.kinds`
 
     @property
     def two_objects(self) -> bool:

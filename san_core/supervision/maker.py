@@ -14,64 +14,17 @@ from san_core.data.mentions import steps_of, with_found
 from san_core.supervision.augmentation import Altered, altered_colours, altered_notes
 from san_core.supervision.caption_phrases import Caption, read_captions
 from san_core.supervision.habits import study
-from san_core.supervision.questions import (
-    background,
-    chain,
-    everyday,
-    from_backbone,
-    from_boxes,
-    from_captions,
-    from_pixels,
-    from_teacher,
-    relations,
-    wordings,
-)
-from san_core.supervision.questions.yes_no import presence, yes_or_no
+from san_core.supervision.kinds import KINDS, Kind
+from san_core.supervision.questions import chain, from_boxes, from_pixels
 from san_core.supervision.subject import QuestionAnswer, Subject, visible
 
 GENERATED = "generated"  # the source of these examples
 CHAINED = "chained"  # and of those among them that need two looks
 WORDED = "worded"  # a choice, an absent thing or a denial
 TEACHER = "teacher"
-BACKBONE = "backbone"  # the only ones that may be answered by any word at all
+BACKBONE = "backbone"
 
-Tries = Mapping[Callable[..., QuestionAnswer | chain.Link | None], float]
-"""How often each maker is tried. Many tries find nothing to ask, so the rare kinds have more."""
-
-GENERAL: Tries = {
-    from_boxes.main_thing: 3,
-    from_boxes.member_of_group: 4,
-    from_boxes.how_many: 6,
-    from_boxes.room: 5,
-    from_boxes.sport: 6,
-    from_boxes.which_side: 1,
-    from_boxes.naming: 5,
-    relations.with_person: 30,
-    relations.on_top: 20,
-    relations.next_to: 16,
-    background.setting: 14,
-    from_pixels.colour: 22,
-    from_captions.subject: 36,
-    from_captions.complement: 30,
-    from_captions.colour: 24,
-    from_captions.number: 12,
-    from_captions.place: 4,
-    from_captions.action: 3,
-    from_captions.sort: 2,
-    yes_or_no: 44,
-}
-# Where the backbone names things, these would teach COCO's 80 names in place of its own.
-WITHOUT_NAMING = {**GENERAL, from_boxes.main_thing: 0, from_boxes.member_of_group: 1}
-CHAIN: Tries = {chain.neighbour: 14, chain.belonging: 3, chain.support: 2, chain.own_colour: 1}
-EVERYDAY: Tries = {
-    everyday.naming: 8,
-    everyday.what_it_is: 2,
-    everyday.worn_or_held: 2,
-    everyday.resting: 6,
-    presence: 14,
-}
-WORDINGS: Tries = {wordings.absent: 4, wordings.denial: 7, wordings.choice: 1.5}
-NEED_A_FOIL = (yes_or_no, presence, *WORDINGS)
+Made = tuple[str, QuestionAnswer]  # with the name of its kind
 
 
 class Mix(NamedTuple):
@@ -121,31 +74,33 @@ class QuestionMaker:
             return []
         foils = [self._subject(other) for other in self._foils(subject, rng)]
 
-        def tried(tries: Tries, count: int, patience: int) -> Iterator[QuestionAnswer | None]:
+        def tried(group: str, count: int, patience: int) -> Iterator[Made]:
             """`patience` is how many tries each question may take."""
-            for maker in rng.choices(list(tries), list(tries.values()), k=patience * count):
-                photos = (subject, rng.choice(foils)) if maker in NEED_A_FOIL else (subject,)
-                if isinstance(made := maker(*photos, rng), chain.Link):
+            odds = [_odds(kind, mix) for kind in KINDS[group]]
+            for kind in rng.choices(KINDS[group], odds, k=patience * count):
+                photos = (subject, rng.choice(foils)) if kind.needs_foil else (subject,)
+                if isinstance(made := kind.make(*photos, rng), chain.Link):
                     made = chain.asked(made, subject, rng, rng.random() < mix.forcing)
-                yield made
+                if made:
+                    yield kind.name, made
 
-        def distinct(tries: Tries, count: int, patience: int) -> list[QuestionAnswer]:
-            return _distinct(tried(tries, count, patience), count, lambda new: new.question)
+        def distinct(group: str, count: int, patience: int) -> list[Made]:
+            return _distinct(tried(group, count, patience), count, lambda new: new.question)
 
-        told = from_teacher.questions(subject, mix.teacher, rng)
-        usual = GENERAL if not mix.backbone else WITHOUT_NAMING
-        general = distinct(usual, mix.general - len(told), 6)
-        chained = _distinct(tried(CHAIN, mix.chain, 2), mix.chain, lambda new: new[1:])
-        common = distinct(EVERYDAY, mix.everyday, 3)
+        [teacher] = KINDS["teacher_questions"]  # its labels are drawn all at once
+        told = [(teacher.name, new) for new in teacher.make(subject, mix.teacher, rng)]
+        general = distinct("questions_per_photo", mix.general - len(told), 6)
+        chained = _distinct(tried("chain_questions", mix.chain, 2), mix.chain, lambda new: new[1:])
+        common = distinct("everyday_questions", mix.everyday, 3)
         if mix.general and not (general or chained or common):
-            general = [from_boxes.naming(subject, rng)]  # which never fails
+            general = [("from_boxes.naming", from_boxes.naming(subject, rng))]  # which never fails
         made = (
             (GENERATED, general),
             (CHAINED, chained),
             (GENERATED, common),
-            (WORDED, distinct(WORDINGS, mix.wordings, 3)),
+            (WORDED, distinct("wording_questions", mix.wordings, 3)),
             (TEACHER, told),
-            (BACKBONE, distinct({from_backbone.naming: 1}, mix.backbone, 2)),
+            (BACKBONE, distinct("backbone_questions", mix.backbone, 2)),
         )
         return [
             _example(photo, new, source, subject.notes) for source, some in made for new in some
@@ -170,21 +125,28 @@ class QuestionMaker:
         return [rng.choice(self.photos), *(rng.choice(self.with_kind[kind]) for kind in kinds)]
 
 
+def _odds(kind: Kind, mix: Mix) -> float:
+    lowered = kind.odds_beside_backbone
+    return lowered if mix.backbone and lowered is not None else kind.odds
+
+
 def _distinct(
-    made: Iterable[QuestionAnswer | None], count: int, key: Callable[[QuestionAnswer], Hashable]
-) -> list[QuestionAnswer]:
+    made: Iterable[Made], count: int, key: Callable[[QuestionAnswer], Hashable]
+) -> list[Made]:
     kept = {}
-    for new in filter(None, made):
-        kept[key(new)] = new
+    for kind, new in made:
+        kept[key(new)] = kind, new
         if len(kept) == count:
             break
     return list(kept.values())
 
 
-def _example(photo: Path, made: QuestionAnswer, source: str, notes: PhotoNotes) -> Example:
-    question, answer, steps, forced, votes, category = made
+def _example(photo: Path, made: Made, source: str, notes: PhotoNotes) -> Example:
+    kind, (question, answer, steps, forced, votes, category) = made
     if steps is None:
         steps = steps_of(question, answer, notes.objects)
     if not all(steps or [()]) and answer and source not in (WORDED, BACKBONE):
         steps = with_found(steps, question, answer, notes.found)
-    return Example(photo, question, answer, "train", source, category, steps, votes, forced=forced)
+    return Example(
+        photo, question, answer, "train", source, category, steps, votes, forced=forced, kind=kind
+    )

@@ -9,7 +9,6 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional as F
 from torch.utils.data import DataLoader
 
 from san_core.data.batching import PhotoQuestions, slots, tokens_of
@@ -119,7 +118,8 @@ class Collator:
         boxes = [slot.steps[0][0] for slot in table if slot and slot.forced]
         shares = coverage(boxes, self.architecture.grid)
         shares = shares if seen is None else np.take_along_axis(shares, seen[places], 1)
-        even = F.normalize(torch.from_numpy(shares), p=1)
+        totals = shares.sum(axis=1, keepdims=True)  # 0 where all of a box's regions were left out
+        even = torch.from_numpy(shares / np.where(totals, totals, 1))
         maps = torch.zeros(len(table), shares.shape[1])
         maps[places] = self.architecture.smoothed(even, 0) * even.any(dim=1, keepdim=True)
         return maps

@@ -12,6 +12,7 @@ from san_core.data.dataset import DataSet, PhotoNotes
 from san_core.data.example import Example
 from san_core.supervision.caption_phrases import chain
 from san_core.supervision.habits import study
+from san_core.supervision.kinds import KINDS, Kind
 from san_core.supervision.maker import Mix, QuestionMaker
 from san_core.supervision.questions import (
     background,
@@ -21,7 +22,7 @@ from san_core.supervision.questions import (
     relations,
 )
 from san_core.supervision.subject import QuestionAnswer, Subject
-from san_core.training.recipe import Recipe
+from san_core.training.recipe import SETTINGS, Recipe
 from san_core.training.training_set import TrainingSet
 
 MAN, FRISBEE = (0.1, 0.1, 0.4, 0.9), (0.35, 0.3, 0.5, 0.4)
@@ -156,3 +157,22 @@ def test_a_photo_with_only_a_speck_is_left_out(notes):
     photo = next(iter(notes))
     speck = {photo: PhotoNotes("train", {"kite": ((0.5, 0.5, 0.51, 0.51),)})}
     assert QuestionMaker(speck, [], "").make(photo, Mix(4), random.Random(0)) == []
+
+
+def test_the_table_of_kinds_is_what_is_asked_and_its_groups_are_settings(notes):
+    maker, rng = QuestionMaker(notes, [], ""), random.Random(0)
+    for group, mix in {"questions_per_photo": Mix(8), "chain_questions": Mix(0, chain=4)}.items():
+        asked = {made.kind for photo in list(notes) * 30 for made in maker.make(photo, mix, rng)}
+        assert len(asked) > 1 and asked <= {kind.name for kind in KINDS[group]}
+    assert KINDS.keys() <= SETTINGS.keys()
+
+
+def test_a_kind_needs_only_a_function_and_a_row(notes, monkeypatch):
+    def largest(photo, rng):
+        return QuestionAnswer("what is largest", photo.kinds[0])
+
+    row = Kind(largest, 1000, "What is largest?", "cow", "cow", "cow")
+    monkeypatch.setitem(KINDS, "questions_per_photo", (*KINDS["questions_per_photo"], row))
+    *_, meadow = notes
+    made = QuestionMaker(notes, [], "").make(meadow, Mix(3), random.Random(0))
+    assert ("what is largest", "cow", row.name) in [(e.question, e.answer, e.kind) for e in made]

@@ -17,10 +17,10 @@ from san_core.backbones.registry import family_of
 from san_core.backbones.sources import IN_CHECKPOINT, OWN, Weights, from_published
 from san_core.backbones.transformer import Transformer
 from san_core.errors import InputError
+from san_core.model.architecture import MAX_GRID
 from san_core.system.device import bfloat16_is_quick, in_full_precision
 from san_core.system.scheduler import scheduler
 
-MAX_GRID = 32
 PIXELS_VERSION = 3  # raise it when photos/loading.py decodes any file differently, for the cache
 
 

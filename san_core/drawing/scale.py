@@ -12,7 +12,7 @@ import numpy as np
 
 from san_core.drawing.outline import LAYER_COLOURS, rule_json
 from san_core.errors import InputError
-from san_core.model.architecture import LIMITS
+from san_core.model.architecture import MAX_GRID
 
 _STEPS = np.linspace(0, 1, 256)
 _INFERNO = cv2.applyColorMap(np.arange(256, dtype=np.uint8)[None], cv2.COLORMAP_INFERNO)[0, :, ::-1]
@@ -61,11 +61,10 @@ def ticks(regions: int) -> list[tuple[float, str]]:
 
 def scale_json() -> dict[str, Any]:
     """The tables and the legends' marks, for viewer/static/scale.js."""
-    smallest, largest = LIMITS["grid"]
     return {
         "styles": {style: table.ravel().tolist() for style, table in STYLES.items()},
         "outline": rule_json(),
         "layers": LAYER_COLOURS,
         "change": CHANGE.ravel().tolist(),
-        "ticks": {grid: ticks(grid**2) for grid in range(smallest, largest + 1)},
+        "ticks": {grid: ticks(grid**2) for grid in range(1, MAX_GRID + 1)},
     }

@@ -1,61 +1,44 @@
 """The sizes and variants that fix a network's shape."""
 
 from dataclasses import dataclass
+from typing import Annotated, Literal
 
+from pydantic import Field
 from torch import Tensor
 
 from san_core.errors import HOW_TO_REGISTER, InputError
 from san_core.model.registry import CONTROLS, LAYERS
+from san_core.system.validation import Count, Share, between, require_valid_fields
 
-QUESTION_MODELS = ("cnn", "lstm", "bilstm")
-LIMITS = {
-    "channels": (1, 8192),
-    "grid": (1, 32),
-    "words": (2, 2_000_000),
-    "answers": (1, 100_000),
-    "layers": (1, 64),
-    "embedding": (1, 4096),
-    "width": (5, 4096),
-    "hidden": (1, 4096),
-    "classifier": (1, 8192),
-}
+MAX_GRID, MAX_ANSWERS = 32, 100_000
+QuestionModel = Literal["cnn", "lstm", "bilstm"]
+Firmness = Annotated[float, Field(gt=0, le=1, description="above 0 and at most 1")]
 
 
 @dataclass(frozen=True)
 class Architecture:
-    channels: int  # of the backbone's features
-    grid: int  # regions per side; the paper's m is its square
-    words: int
-    answers: int
-    layers: int = 2
+    channels: Annotated[int, between(1, 8192)]  # of the backbone's features
+    grid: Annotated[int, between(1, MAX_GRID)]  # regions per side; the paper's m is its square
+    words: Annotated[int, between(2, 2_000_000)]
+    answers: Annotated[int, between(1, MAX_ANSWERS)]
+    layers: Annotated[int, between(1, 64)] = 2
     attention: str = "stacked"  # the paper's, another registered layer, or one of the CONTROLS
-    question: str = "cnn"
-    embedding: int = 128
-    width: int = 384  # the paper's d
-    hidden: int = 128  # the paper's k
-    classifier: int = 1024  # hidden units after parallel glimpses
+    question: QuestionModel = "cnn"
+    embedding: Annotated[int, between(1, 4096)] = 128
+    width: Annotated[int, between(5, 4096)] = 384  # the paper's d
+    hidden: Annotated[int, between(1, 4096)] = 128  # the paper's k
+    classifier: Annotated[int, between(1, 8192)] = 1024  # hidden units after parallel glimpses
     positions: bool = False
     blind_corners: bool = False  # see `positions.corners`
-    dropout: float = 0.0
-    feature_dropout: float = 0.0
-    firmness: float = 1.0  # see `smoothed`
-    word_channels: int = 0  # of the width, in the space of words: each has a one-word filter
+    dropout: Share = 0.0
+    feature_dropout: Share = 0.0
+    firmness: Firmness = 1.0  # see `smoothed`
+    word_channels: Count = 0  # of the width, in the space of words: each has a one-word filter
 
     def __post_init__(self) -> None:
-        for name, (low, high) in LIMITS.items():
-            value = getattr(self, name)
-            if not isinstance(value, int) or not low <= value <= high:
-                raise InputError(f"{name} must be from {low} to {high:,}, not {value!r}.")
-        for name in ("dropout", "feature_dropout"):
-            if not isinstance(value := getattr(self, name), int | float) or not 0 <= value < 1:
-                raise InputError(f"{name} must be from 0 to below 1, not {value!r}.")
-        if not isinstance(self.firmness, int | float) or not 0 < self.firmness <= 1:
-            raise InputError(f"firmness must be above 0 and at most 1, not {self.firmness!r}.")
-        if not isinstance(self.word_channels, int) or not 0 <= self.word_channels <= self.width - 5:
-            raise InputError(f"width must be at least 5 more than {self.word_channels!r}.")
-        if self.question not in QUESTION_MODELS:
-            choices = ", ".join(QUESTION_MODELS)
-            raise InputError(f"question must be one of {choices}, not {self.question!r}.")
+        require_valid_fields(self)
+        if self.word_channels > self.width - 5:
+            raise InputError(f"width must be at least 5 more than {self.word_channels}.")
         if self.attention not in (known := (*LAYERS, *CONTROLS)):
             raise InputError(
                 f"attention must be one of {', '.join(known)}, not {self.attention!r}, which is "

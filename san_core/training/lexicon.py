@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from san_core.data.example import Example
 from san_core.errors import InputError
-from san_core.model.architecture import LIMITS
+from san_core.model.architecture import MAX_ANSWERS
 from san_core.training.recipe import Recipe
 from san_core.training.training_set import Survey
 from san_core.words.answer_list import all_answers, listed, spellings
@@ -35,11 +35,10 @@ def require_answers_within_limit(
     if recipe.answer_list:
         return
     kept = Counter(example.answer for example in examples).most_common(recipe.max_answers or None)
-    count, (_, most) = len({*known, *dict(kept)}), LIMITS["answers"]
-    if count > most:
+    if (count := len({*known, *dict(kept)})) > MAX_ANSWERS:
         raise InputError(
-            f"The model would have {count:,} answers, and the limit is {most:,}: merge some, or "
-            "keep the most frequent with --set max_answers=N."
+            f"The model would have {count:,} answers, and the limit is {MAX_ANSWERS:,}: merge "
+            "some, or keep the most frequent with --set max_answers=N."
         )
 
 

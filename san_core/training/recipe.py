@@ -3,35 +3,31 @@
 import difflib
 import os
 import re
-import reprlib
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
 from san_core.backbones.backbone import BackboneSpec, backbone_spec
-from san_core.data.readers import SPLITS
+from san_core.data.readers import Split
 from san_core.errors import InputError
-from san_core.model.architecture import Architecture
+from san_core.model.architecture import Architecture, Firmness, QuestionModel
 from san_core.model.registry import LAYERS
 from san_core.system.resources import shipped
+from san_core.system.validation import (
+    POSITIVE,
+    Amount,
+    Count,
+    Share,
+    between,
+    require_valid,
+    require_valid_fields,
+)
 
-CHOICES = {
-    "split": SPLITS,
-    "short_guidance": ("answer", "none"),
-    "optimiser": ("adamw", "muon", "sgd"),
-    "schedule": ("one-cycle", "constant"),
-}
-LARGEST = 10**18
 DEEPEST = 100  # bases below a recipe, and parts of one of its keys
 _DEEP_KEY = re.compile(rf"""^[\[ \t]*([\w"'-]+ *\. *){{{DEEPEST}}}""", re.MULTILINE)
-MOST = {"spread": 1, "copies": 100, "collages": 10**6}
-MOST |= {
-    f"{kind}_questions": 1000 for kind in ("chain", "everyday", "wording", "teacher", "backbone")
-}
-BELOW_ONE = ("forcing", "chain_forcing", "validation", "momentum", "label_smoothing")
-POSITIVE = ("epochs", "batch_size", "questions_per_photo", "learning_rate")
+PerPhoto = Annotated[int, between(0, 1000)]
 
 
 @dataclass(frozen=True)
@@ -39,84 +35,83 @@ class Recipe:
     """The defaults suit a small CSV. docs/training.md explains each setting."""
 
     # Data
-    split: str = "official"
-    validation: float = 0.1
-    max_answers: int = 0  # all
+    split: Split = "official"
+    validation: Share = 0.1
+    max_answers: Count = 0  # all
     generate: bool = False
-    generated_weight: float = 1.0
+    generated_weight: Amount = 1.0
     caption_tagger: str = ""
-    chain_questions: int = 0
-    chain_weight: float = 1.0
-    everyday_questions: int = 0
-    wording_questions: int = 0
+    chain_questions: PerPhoto = 0
+    chain_weight: Amount = 1.0
+    everyday_questions: PerPhoto = 0
+    wording_questions: PerPhoto = 0
     teacher_labels: str = ""
-    teacher_questions: int = 0
-    backbone_questions: int = 0
+    teacher_questions: PerPhoto = 0
+    backbone_questions: PerPhoto = 0
     answer_list: bool = False
 
     # Image
     backbone: str = "dinov2-small"
-    image_size: int = 0
+    image_size: Count = 0
     backbone_output: str = ""
     backbone_from: str = ""
     positions: bool = False
     blind_corners: bool = False
 
     # Question
-    question: str = "cnn"
-    embedding: int = 128
-    embedding_scale: float = 0.5
+    question: QuestionModel = "cnn"
+    embedding: Count = 128
+    embedding_scale: Amount = 0.5
     word_vectors: str = ""
-    common_words: int = 0
+    common_words: Count = 0
     tied_words: bool = False
 
     # Attention
     attention: str = "stacked"
-    layers: int = 2
-    width: int = 384
-    hidden: int = 128
-    classifier: int = 1024
-    attention_scale: float = 1.0
-    first_layer_rate: float = 0.1
+    layers: Count = 2
+    width: Count = 384
+    hidden: Count = 128
+    classifier: Count = 1024
+    attention_scale: Amount = 1.0
+    first_layer_rate: Amount = 0.1
 
     # Guidance
-    guidance: float = 0.7
-    move_weight: float = 1.0
-    spread: float = 0.5
-    short_guidance: str = "answer"
-    firmness: float = 1.0
-    forcing: float = 0.0
-    chain_forcing: float = 0.0
+    guidance: Amount = 0.7
+    move_weight: Amount = 1.0
+    spread: Annotated[float, between(0, 1)] = 0.5
+    short_guidance: Literal["answer", "none"] = "answer"
+    firmness: Firmness = 1.0
+    forcing: Share = 0.0
+    chain_forcing: Share = 0.0
 
     # Against overfitting
-    dropout: float = 0.3
-    feature_dropout: float = 0.0
-    region_dropout: float = 0.0
-    word_dropout: float = 0.02
-    question_dropout: float = 0.0
-    label_smoothing: float = 0.0
-    copies: int = 0
-    collages: int = 0
+    dropout: Share = 0.3
+    feature_dropout: Share = 0.0
+    region_dropout: Share = 0.0
+    word_dropout: Share = 0.02
+    question_dropout: Share = 0.0
+    label_smoothing: Share = 0.0
+    copies: Annotated[int, between(0, 100)] = 0
+    collages: Annotated[int, between(0, 10**6)] = 0
 
     # Optimiser
-    optimiser: str = "adamw"
-    schedule: str = "one-cycle"
-    learning_rate: float = 2e-3
-    momentum: float = 0.9
-    weight_decay: float = 0.05
-    clip: float = 5.0
-    batch_size: int = 128
-    questions_per_photo: int = 12
-    epochs: int = 12
-    min_steps: int = 300
+    optimiser: Literal["adamw", "muon", "sgd"] = "adamw"
+    schedule: Literal["one-cycle", "constant"] = "one-cycle"
+    learning_rate: Annotated[float, POSITIVE] = 2e-3
+    momentum: Share = 0.9
+    weight_decay: Amount = 0.05
+    clip: Amount = 5.0
+    batch_size: Annotated[int, POSITIVE] = 128
+    questions_per_photo: Annotated[int, POSITIVE] = 12
+    epochs: Annotated[int, POSITIVE] = 12
+    min_steps: Count = 300
     bfloat16: bool = False
-    seed: int = 0
+    seed: Count = 0
 
     start_from: str = ""  # a model to fine-tune
 
     def __post_init__(self) -> None:
-        for setting in fields(self):
-            _check(setting.name, getattr(self, setting.name), type(setting.default))
+        require_valid_fields(self)
         if self.tied_words or self.backbone_questions:
             self._require_words()
         self.architecture(words=2, answers=1)  # checks the sizes before any slow work
@@ -167,22 +162,6 @@ class Recipe:
 SETTINGS: dict[str, type] = {setting.name: type(setting.default) for setting in fields(Recipe)}
 
 
-def _check(name: str, value: Any, kind: type) -> None:
-    if type(value) is not kind and (type(value), kind) != (int, float):
-        wanted = {str: "text", bool: "true or false", int: "a whole number", float: "a number"}
-        raise InputError(f"{name} must be {wanted[kind]}, not {reprlib.repr(value)}.")
-    if name in CHOICES and value not in CHOICES[name]:
-        raise InputError(f"{name} must be one of {', '.join(CHOICES[name])}, not {value!r}.")
-    if kind in (int, float):
-        if (name in BELOW_ONE or name.endswith("dropout")) and not 0 <= value < 1:
-            raise InputError(f"{name} must be from 0 to below 1, not {value!r}.")
-        most = MOST.get(name, LARGEST)
-        if not 0 <= value <= most:
-            raise InputError(f"{name} must be from 0 to {most:,}, not {value!r}.")
-        if name in POSITIVE and not value:
-            raise InputError(f"{name} must be more than 0.")
-
-
 def shipped_recipes() -> list[str]:
     return sorted(file.stem for file in shipped("checkpoints").glob("*.toml"))
 
@@ -215,7 +194,7 @@ def _settings(source: str, folder: Path, seen: tuple[Path, ...] = ()) -> dict[st
         raise InputError(f"{path.name} is its own base: remove `base` from it.")
     if len(seen) > DEEPEST:
         raise InputError(f"{seen[0].name} has over {DEEPEST} bases: merge them into one recipe.")
-    _check("base", base := settings.pop("base", ""), str)
+    require_valid("base", base := settings.pop("base", ""), str)
     return (_settings(base, path.parent, (*seen, path.resolve())) if base else {}) | settings
 
 

@@ -10,7 +10,6 @@ from san_core.checkpoint import read_checkpoint
 from san_core.data.dataset import DataSet
 from san_core.data.example import Example
 from san_core.evaluation.outcomes import features_for, predict
-from san_core.model.architecture import LIMITS
 from san_core.training import loop
 from san_core.training.fine_tuning import recipe_of_run, with_past
 from san_core.training.recipe import load_recipe
@@ -80,7 +79,7 @@ def test_all_answers_are_kept_unless_a_recipe_cuts_them(tiny_recipe, scene_photo
 def test_answers_past_the_limit_are_refused_before_a_photo_is_read(
     tiny_recipe, tmp_path, monkeypatch
 ):
-    monkeypatch.setitem(LIMITS, "answers", (1, 10))
+    monkeypatch.setattr("san_core.training.lexicon.MAX_ANSWERS", 10)
     rows = [Example(tmp_path / "absent.png", "what?", f"answer {number}") for number in range(11)]
     with pytest.raises(InputError, match="11 answers, and the limit is 10"):
         loop.train(DataSet("mine", rows), replace(tiny_recipe, validation=0.0), tmp_path / "m")

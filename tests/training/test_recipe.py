@@ -53,7 +53,7 @@ def test_a_value_is_read_as_its_settings_kind():
         ("layers=0", "layers must be from 1 to 64"),
         ("epochs=0", "epochs must be more than 0"),
         ("learning_rate=0,01", "learning_rate must be a number"),
-        ("learning_rate=nan", "learning_rate must be from 0"),
+        ("learning_rate=nan", "learning_rate must be more than 0 and at most .*, not nan"),
         ("seed=-1", "seed must be from 0"),
         ("dropout=1", "from 0 to below 1"),
         ("validation=10", "from 0 to below 1"),

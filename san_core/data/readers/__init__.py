@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from san_core.data.dataset import DataSet
 from san_core.data.readers.coco import is_coco, read_coco
@@ -13,7 +13,7 @@ from san_core.data.readers.folders import tables_in
 from san_core.data.readers.table import read_table
 from san_core.errors import InputError, if_out_of_memory
 
-SPLITS = ("official", "by-id", "reduced")
+Split = Literal["official", "by-id", "reduced"]
 
 
 def table_of(path: Path) -> Path | None:

@@ -13,7 +13,7 @@ from san_core.data.dataset import DataSet, PhotoNotes
 from san_core.data.example import Box, Example, Steps
 from san_core.data.found_things import MARK, FoundThings, things_file
 from san_core.data.mentions import ABOUT_THE_THING_ITSELF
-from san_core.data.readers import SPLITS, read_data, table_of
+from san_core.data.readers import Split, read_data, table_of
 from san_core.data.things import Objects
 from san_core.errors import InputError
 from san_core.supervision.labelling.detector import Detector, scored
@@ -21,6 +21,7 @@ from san_core.supervision.labelling.finding import Finding, boxes_by_name, find,
 from san_core.supervision.labelling.nouns import asked_and_answered, nouns
 from san_core.supervision.labelling.sheet import sheet_file
 from san_core.supervision.labelling.table import labelled_table
+from san_core.system.validation import require_valid
 from san_core.system.writing import PICTURES, Output, reserved
 from san_core.words.everyday_names import EVERYDAY
 from san_core.words.object_names import NAMES
@@ -48,8 +49,7 @@ def label(
 
     The slow part is kept in the feature cache, so the same call resumes a run that was stopped.
     """
-    if split not in SPLITS:
-        raise InputError(f"The split must be one of {', '.join(SPLITS)}, not {split!r}.")
+    require_valid("The split", split, Split)
     for path, ending in ((out, ".csv"), (things, ".json"), (sheet, ".png")):
         if path and path.suffix.lower() != ending:
             raise InputError(f"{path} must end in {ending}.")

@@ -1,6 +1,7 @@
 """Imports run one way: from the page to the core, and down through the core's levels."""
 
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,22 +9,12 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-LEVELS = [
-    "__init__ __main__",
-    "cli component",
-    "api",
-    "training",
-    "evaluation inspection supervision",
-    "inference",
-    "viewer",
-    "checkpoint drawing",
-    "backbones scenes",
-    "data model",
-    "language photos words",
-    "system",
-    "errors",
-]
-DEPTH = {name: depth for depth, names in enumerate(LEVELS) for name in names.split()}
+ENTRY_POINTS = ["__main__", "__init__", "cli", "component", "api"]
+# Each part imports only those after it. docs/code-map.md has them in the same order.
+PARTS = """training evaluation supervision inspection inference viewer drawing checkpoint backbones
+    scenes model data photos words language system""".split()
+DEPTH = {name: depth for depth, name in enumerate([*ENTRY_POINTS, *PARTS, "errors"])}
+NETWORKS = ("san_core.model.", "san_core.backbones.")
 WEIGHTS = {"network", "module", "backbone_weights"}  # of a Model, a Backbone and a Checkpoint
 
 
@@ -68,10 +59,17 @@ def test_no_part_of_the_core_imports_one_above_it():
     assert {(user, used) for user, used in pairs if DEPTH[used] < DEPTH[user]} == set()
 
 
+def test_the_top_of_the_core_holds_the_entry_points_and_the_parts_alone():
+    assert {file.stem for file in ROOT.glob("san_core/*.py")} == {*ENTRY_POINTS, "errors"}
+    assert {file.parent.name for file in ROOT.glob("san_core/*/__init__.py")} == set(PARTS)
+    code_map = (ROOT / "docs/code-map.md").read_text("utf-8").partition("### `san_core`")[2]
+    assert re.findall(r"^\| `(\w+)/`", code_map.partition("\n### ")[0], re.MULTILINE) == PARTS
+
+
 def reaches_into_a_network(source):
     """What a module imports of the networks' code, and its attributes that lead to weights."""
     tree = ast.parse(source)
-    found = {name for name in imported(tree) if f"{name}.".startswith("san_core.model.")}
+    found = {name for name in imported(tree) if f"{name}.".startswith(NETWORKS)}
     found |= {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)} & WEIGHTS
     return found
 

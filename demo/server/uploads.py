@@ -34,11 +34,6 @@ class Uploads:
         with writing_to(Path("the photo")), TemporaryDirectory(dir=self._folder) as folder:
             yield Path(folder) / safe_name(name)
 
-    def add(self, name: str, content: bytes) -> str:
-        with self.arriving(name) as arrival:
-            arrival.write_bytes(content)
-            return self.keep(arrival)
-
     def keep(self, arrival: Path) -> str:
         """Keep the upright pixels, without the file's metadata, under a key nobody can guess."""
         key = secrets.token_urlsafe(16)

@@ -59,7 +59,7 @@ class Outline:
         return float(self.density[self.inside].sum() / self.density.size)
 
     @cached_property
-    def heart(self) -> tuple[int, int]:
+    def peak(self) -> tuple[int, int]:
         """The row and column inside that has the most outlined attention around it."""
         bell, inside = _bell(2 * BLUR), self.inside
         around = inside * (bell @ (inside * self.density) @ bell)
@@ -69,16 +69,16 @@ class Outline:
 
     @property
     def centre(self) -> Point:
-        row, column = self.heart
+        row, column = self.peak
         return (column + 0.5) / SIDE, (row + 0.5) / SIDE
 
 
 def label_places(by_layer: Mapping[int, Outline | None]) -> dict[int, Point]:
     """On each line: over the highest look, under the next and so on, so that they seldom meet."""
     places = {}
-    looks = sorted((found.heart[0], layer, found) for layer, found in by_layer.items() if found)
+    looks = sorted((found.peak[0], layer, found) for layer, found in by_layer.items() if found)
     for step, (row, layer, found) in zip(cycle((-1, 1)), looks):
-        column, inside = found.heart[1], found.inside
+        column, inside = found.peak[1], found.inside
         while 0 <= row + step < SIDE and inside[row, column]:
             row += step
         places[layer] = ((column + 0.5) / SIDE, (row + 0.5) / SIDE)

@@ -66,7 +66,7 @@ def _reader(backbone: Backbone) -> tuple[Callable[[Image.Image], Sequence[Tensor
 
 @torch.no_grad()
 def _convolutions(backbone: Backbone, photo: Image.Image) -> dict[str, Tensor]:
-    module, outputs = deepcopy(backbone.module), []  # a copy, as other visitors use the original
+    module, outputs = deepcopy(backbone.module), []  # a copy, as other threads use the original
     for layer in module.modules():
         if isinstance(layer, nn.ReLU):
             layer.register_forward_hook(lambda _layer, _input, output: outputs.append(output))

@@ -31,15 +31,16 @@ class AttentionLayer(nn.Module):
 
     def score(self, keys: Tensor, u: Tensor) -> Tensor:
         # keys = W_IA v_I: (photos, regions, k); u: (photos, questions, d)
+        # h_A = tanh(W_IA v_I ⊕ (W_QA u + b_A)), where ⊕ adds one vector to every region's
         h_a = torch.tanh(keys[:, None] + self.w_qa(u)[:, :, None])  # (..., regions, k)
-        return self.w_p(h_a).squeeze(-1)  # (photos, questions, regions)
+        return self.w_p(h_a).squeeze(-1)  # W_P h_A: (photos, questions, regions)
 
     def forward(self, v_i: Tensor, keys: Tensor, u: Tensor, steer: Steer | None = None) -> Look:
         # v_I: (photos, regions, d)
         scores = self.score(keys, u)
-        p_i = scores.softmax(dim=-1)  # (photos, questions, regions)
+        p_i = scores.softmax(dim=-1)  # p_I = softmax(W_P h_A + b_P)
         if steer:
             p_i = steer(scores, p_i)
-        seen = p_i @ v_i  # v~, the weighted sum: (photos, questions, d)
-        u = seen + u
+        seen = p_i @ v_i  # v~ = Σ_i p_i v_i: (photos, questions, d)
+        u = seen + u  # u^k = v~ + u^(k-1)
         return Look(scores, p_i, seen, u)

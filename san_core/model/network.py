@@ -59,11 +59,6 @@ class SAN(nn.Module):
         self.dropout = nn.Dropout(architecture.dropout)
         self.w_u = self.new_classifier()
 
-    @property
-    def shape(self) -> Architecture:
-        """Another name for `architecture`, for programs that use it."""
-        return self.architecture
-
     def new_classifier(self) -> nn.Module:
         return nn.Linear(self.architecture.width, self.architecture.answers)
 
@@ -78,7 +73,7 @@ class SAN(nn.Module):
         if self.w_position is not None:
             places = self.w_position(self.codes)
             v = v + (places if cells is None else F.embedding(cells, places))
-        v_i = torch.tanh(v)  # tanh(W_I f_I + b_I)
+        v_i = torch.tanh(v)  # v_I = tanh(W_I f_I + b_I)
         return Regions(v_i, tuple(layer.w_ia(v_i) for layer in self.layers))  # type: ignore[operator]
 
     def forward(self, regions: Regions, tokens: Tensor, steering: Steering = UNSTEERED) -> Trace:
@@ -97,7 +92,7 @@ class SAN(nn.Module):
 
     def attend(self, regions: Regions, v_q: Tensor, steering: Steering) -> list[Look]:
         """The stack: each layer looks with the query that the one before it left."""
-        u, looks = v_q, []
+        u, looks = v_q, []  # u^0 = v_Q
         for k, layer in enumerate(self.layers):
             looks.append(layer(regions.v, regions.keys[k], u, steering.of(k)))
             u = looks[-1].u
@@ -106,4 +101,4 @@ class SAN(nn.Module):
     def answer(self, v_q: Tensor, looks: Sequence[Look]) -> Tensor:
         """Logits W_u u^K + b_u. Given only the first few looks, it probes the answer so far."""
         u = looks[-1].u if looks else v_q
-        return self.w_u(self.dropout(u))
+        return self.w_u(self.dropout(u))  # p_ans = softmax(W_u u^K + b_u)

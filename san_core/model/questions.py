@@ -25,9 +25,9 @@ class QuestionCNN(nn.Module):
         for c, w_c in enumerate(self.w_c, start=1):
             # x_(t:t+c-1): c words side by side, from each word t; past the end it reads zeros.
             windows = F.pad(x, (0, 0, 0, c - 1)).unfold(1, c, 1).transpose(2, 3).flatten(2)
-            responses.append(torch.tanh(w_c(windows)))  # the convolution: one W_c at every t
+            responses.append(torch.tanh(w_c(windows)))  # h_(c,t) = tanh(W_c x_(t:t+c-1) + b_c)
         h = torch.cat(responses, dim=-1).masked_fill(~real[..., None], -1)  # padding never wins
-        v_q = h.max(dim=1).values  # the max over t
+        v_q = h.max(dim=1).values  # v_Q = [max_t h_(1,t), max_t h_(2,t), max_t h_(3,t)]
         return h, v_q
 
 
@@ -42,7 +42,7 @@ class QuestionLSTM(nn.Module):
 
     def forward(self, x: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:
         packed = pack_padded_sequence(x, real.sum(1).cpu(), batch_first=True, enforce_sorted=False)
-        output, (h_t, _) = self.lstm(packed)
+        output, (h_t, _) = self.lstm(packed)  # h_t = LSTM(x_t), and v_Q = h_T
         states, _ = pad_packed_sequence(output, batch_first=True, total_length=x.shape[1])
         return states[..., : self.width], h_t.transpose(0, 1).flatten(1)[:, : self.width]
 

@@ -46,6 +46,7 @@ def guidance_loss(scores: Tensor, wanted: Guide, spread: float, weights: Tensor)
     """
     questions, inside, target = (part.to(scores.device) for part in wanted)
     log_p = scores.flatten(0, 1)[questions].log_softmax(dim=-1)
-    on_object = log_p.masked_fill(~inside, -torch.inf).logsumexp(dim=-1)
-    divergence = (torch.xlogy(target, target) - target * log_p).sum(dim=-1)
+    on_object = log_p.masked_fill(~inside, -torch.inf).logsumexp(dim=-1)  # log Σ_(i in box) p_i
+    divergence = (torch.xlogy(target, target) - target * log_p).sum(dim=-1)  # KL(target || p)
+    # L_map = spread KL(target || p) - (1 - spread) log Σ_(i in box) p_i
     return (weights[questions] * (spread * divergence - (1 - spread) * on_object)).sum()

@@ -10,7 +10,8 @@ from san_core.supervision.caption_phrases import Caption
 from san_core.words.object_names import NAMES, plural
 from san_core.words.text import tokenize
 
-EAGERNESS = 4  # a noun is always asked for if captions use it less than this much more than answers
+# A noun is always asked for, unless captions use it over this many times as often as answers do.
+CAPTION_RATIO = 4
 FAR_COMMONER = 2
 
 
@@ -39,7 +40,7 @@ def study(examples: Sequence[Example], captions: Iterable[Caption]) -> Language:
                 usual |= {plural(other): plural(first)} | {other: first}
     nouns = Counter(phrase.head for caption in captions for phrase in caption)
     interest = {
-        name: EAGERNESS * answers[usual.get(name, name)] / max(1, nouns[name])
+        name: CAPTION_RATIO * answers[usual.get(name, name)] / max(1, nouns[name])
         for name in (*answers, *usual)
     }
     return Language(_frames(examples), interest, usual)

@@ -21,7 +21,7 @@ EVENNESS = 10.0
 
 
 def _cross_entropy(logits: Tensor, targets: Tensor, barred: Tensor | None = None) -> Tensor:
-    """Summed over questions. The `barred` answers take no part in the softmax."""
+    """-Σ_a target_a log p_ans(a), summed over questions. `barred` answers get no p_ans."""
     if barred is None:
         return F.cross_entropy(logits, targets, reduction="sum")
     log_p = logits.masked_fill(barred, -torch.inf).log_softmax(dim=-1)
@@ -49,6 +49,7 @@ class Objective(nn.Module):
         *_, v_q = network.read(batch.tokens.to(device))
         looks = network.attend(regions, v_q, Steering(forced=batch.forced).to(device))
 
+        # L = L_answer + guidance Σ_k L_map(p^k). The paper has only the first term.
         loss = self._answer_loss(v_q, looks, batch)
         for look, where, weight in zip(looks, batch.guides, batch.weights.to(device), strict=False):
             loss = loss + guidance_loss(look.scores, where, self.spread, weight)

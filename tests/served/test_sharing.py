@@ -181,7 +181,11 @@ def test_only_the_newest_uploads_are_kept_and_without_their_metadata(tmp_path, m
     store, tagged = uploads.Uploads(), Image.Exif()
     tagged[0x013B] = "Ada Lovelace"  # the artist
     Image.new("RGB", (8, 8), "red").save(tmp_path / "me.jpg", exif=tagged)
-    keys = [store.add("../../me.jpg", (tmp_path / "me.jpg").read_bytes()) for _ in range(3)]
+    keys = []
+    for _ in range(3):
+        with store.arriving("../../me.jpg") as arrival:
+            arrival.write_bytes((tmp_path / "me.jpg").read_bytes())
+            keys.append(store.keep(arrival))
     folder = store.path(keys[-1]).parent
     assert sorted(folder.iterdir()) == sorted(map(store.path, keys[1:]))
     assert b"Lovelace" not in store.path(keys[-1]).read_bytes()

@@ -49,21 +49,21 @@ export class Outliner {
   /** The point inside that has the most outlined attention around it, in fractions of the photo. */
   centre(outline) {
     const { side } = this.rule;
-    if (outline.heart == null) {
+    if (outline.peak == null) {
       const rows = upTo(side).map((row) => outline.inside.slice(row * side, (row + 1) * side));
       const around = mixed(rows, this.far).map((value, at) => outline.inside[at] && value);
       const most = around.reduce((a, b) => Math.max(a, b));
-      outline.heart = around.findIndex((value) => value > (1 - 1e-4) * most);
+      outline.peak = around.findIndex((value) => value > (1 - 1e-4) * most);
     }
-    return this.pointAt(outline.heart);
+    return this.pointAt(outline.peak);
   }
 
   /** [layer, point] for each [layer, outline]: over the highest look, under the next, and so on. */
   labelPlaces(looks) {
     const falling = looks.map(([layer, outline]) => [this.centre(outline)[1], layer, outline]).sort(([a], [b]) => a - b);
-    return falling.map(([, layer, { heart, inside }], rank) => {
+    return falling.map(([, layer, { peak, inside }], rank) => {
       const step = rank % 2 ? this.rule.side : -this.rule.side;
-      let at = heart;
+      let at = peak;
       while (inside[at] && at + step in inside) at += step;
       return [layer, this.pointAt(at)];
     });

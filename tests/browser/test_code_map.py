@@ -1,6 +1,5 @@
 """The two walk-throughs of docs/code-map.md, applied as they stand to a copy of the app."""
 
-import re
 import shutil
 import socket
 import subprocess
@@ -16,30 +15,15 @@ from playwright.sync_api import expect
 import san_core
 from demo.class_scene import QUESTION, SCENE
 from san_core.scenes import draw
-
-ROOT = Path(__file__).parents[2]
-BLOCK = re.compile(r"^```(\w+)\n(?:#|//) (demo/\S+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-
-
-def apply(kind, file, text):
-    """A `diff` block adds its + lines beside its other lines. Any other block is a new file."""
-    if kind != "diff":
-        assert not file.exists()
-        return file.write_text(text, "utf-8")
-    lines, source = text.splitlines(keepends=True), file.read_text("utf-8")
-    before = "".join(line[1:] for line in lines if not line.startswith("+"))
-    assert source.count(before) == 1, f"{file.name} has no one place for {before}"
-    file.write_text(source.replace(before, "".join(line[1:] for line in lines)), "utf-8")
+from tests.code_map import ROOT, extended_copy
 
 
 @pytest.fixture(scope="module")
 def extended(tmp_path_factory):
     """The address of the changed app."""
     folder = tmp_path_factory.mktemp("extended")
-    shutil.copytree(ROOT / "demo", folder / "demo", ignore=shutil.ignore_patterns("__pycache__"))
+    extended_copy("demo", folder)
     shutil.copy(ROOT / "app.py", folder)
-    for kind, name, text in BLOCK.findall((ROOT / "docs/code-map.md").read_text("utf-8")):
-        apply(kind, folder / name, text)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     with pytest.MonkeyPatch.context() as patch:

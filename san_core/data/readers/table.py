@@ -100,15 +100,20 @@ class _RowReader:
         answers = answers_in(cells.get("answer", ""))
         needed = ("question",) if row.photo else ("image", "question")
         empty = [name for name in needed if not cells.get(name)]
+        unanswered = self.answered and not answers and SPLITS.get(split) != "test"
         if empty:
-            empty += ["answer"] * (self.answered and not answers and SPLITS.get(split) != "test")
-            raise InputError(f"it has no {' and no '.join(empty)}")
+            raise InputError(f"it has no {' and no '.join(empty + ['answer'] * unanswered)}")
         question_words(cells["question"])
         if split not in SPLITS:
             raise InputError(f"the split {split!r} is not train, val or test")
         if not re.fullmatch(r"[0-9]{1,2}([.,]0*)?", hops):
             raise InputError(f"hops is {hops!r}, not a whole number")
-        photo = self.unpacked(row.photo, image) if row.photo else self.find(image)
+        try:
+            photo = self.unpacked(row.photo, image) if row.photo else self.find(image)
+        except InputError as error:
+            if unanswered and not row.photo:  # no folder can now make it a test row
+                raise InputError(f"it has no answer, and {error}") from error
+            raise
         size = self._size(photo)
         return Example(
             photo,

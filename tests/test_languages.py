@@ -97,7 +97,7 @@ def test_it_has_the_examples_the_tour_the_charts_and_the_phrases(language):
         *(generated.scene_photo(f"scene:{seed}") for seed in range(20)),
     ]
     texts = [
-        *(TABS[name] for name in SCRIPTED),  # a tab of Gradio controls is in one language
+        *(title for name, title in TABS.items() if name in SCRIPTED),  # Gradio's stay English
         *FOR_ANY_PHOTO,
         *prose.sections("train"),
         *(note.text for note in all_notes()),

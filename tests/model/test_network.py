@@ -192,7 +192,7 @@ def test_an_impossible_shape_is_refused_by_name(change):
 
 
 def test_blind_corners_show_nothing_of_the_photo():
-    network, _ = network_and_features(grid=14, blind_corners=True)
+    network = build_network(Architecture(CHANNELS, 14, words=10, answers=4, blind_corners=True))
     one, other = torch.randn(2, 1, 196, network.architecture.channels)
     same = (network.see(one).v == network.see(other).v).all(dim=-1)[0]
     assert same.nonzero()[:, 0].tolist() == [0, 1, 12, 13, 182, 183, 194, 195]

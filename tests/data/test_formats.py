@@ -295,6 +295,13 @@ def test_the_folders_are_the_split_under_one_table(tmp_path):
     assert splits(as_csv(table, rows, (*HEADER, "split"))) == ["val", "train"]
 
 
+def test_a_holdout_folder_is_not_trained_on(tmp_path):
+    for name in ("train", "Holdout"):
+        photos_in(tmp_path / name)
+    rows = [("train/a.png", "What?", "cat"), ("Holdout/b.png", "What?", "dog")]
+    assert splits(as_csv(tmp_path / "metadata.csv", rows)) == ["train", "test"]
+
+
 def test_a_folder_that_divides_nothing_is_no_split(tmp_path):
     for name in ("test/cup", "test/test_tube"):
         photos_in(tmp_path / name)

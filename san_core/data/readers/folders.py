@@ -10,6 +10,7 @@ from san_core.errors import InputError
 
 SPLITS = {"": "", "train": "train", "training": "train", "test": "test", "testing": "test"}
 SPLITS |= dict.fromkeys(("val", "valid", "validation", "dev", "eval", "evaluation"), "val")
+SPLITS |= dict.fromkeys(("holdout", "heldout"), "test")
 ENDINGS = (".csv", ".jsonl", ".json", ".parquet", ".xlsx", ".tsv")
 TABLES = [f"{stem}{ending}" for ending in ENDINGS for stem in ("questions", "metadata")]
 TABLE_FOLDERS = ("data", "annotations")

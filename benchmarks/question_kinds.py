@@ -22,7 +22,7 @@ SHOWN = ("question", "answer", "layer_1", "layer_2")
 
 
 def shares(training_set: TrainingSet) -> list[dict[str, str | float]]:
-    """A row for the data set's own questions, then one for each kind that comes up."""
+    """A row for the data set's own questions, then one for each kind."""
     batches = (training_set.filled(b, 0, step) for step, b in enumerate(training_set.plan(0)))
     counts = Counter(example.kind for batch in batches for group in batch for example in group)
     rows = [{"kind": ""}] + [
@@ -31,15 +31,13 @@ def shares(training_set: TrainingSet) -> list[dict[str, str | float]]:
         for kind in group
     ]
     return [
-        {**row, "percent": round(100 * counts[row["kind"]] / counts.total(), 2)}
-        for row in rows
-        if counts[row["kind"]]
+        {**row, "percent": round(100 * counts[row["kind"]] / counts.total(), 2)} for row in rows
     ]
 
 
 def main(
     data: Annotated[Path, typer.Argument(help="COCO's folder.")],
-    recipe: str = "photos",
+    recipe: Annotated[str, typer.Option(help="One with `generate`.")],
     every: Annotated[int, typer.Option(min=1, help="Use only every nth photo, to be quick.")] = 10,
     out: Path = shipped("checkpoints") / "tables" / "question_kinds.json",  # noqa: B008
 ) -> None:

@@ -14,12 +14,14 @@ from pathlib import Path
 from PIL import Image
 from san_core.backbones.backbone import Backbone
 from san_core.data.dataset import PhotoNotes
+from san_core.inspection.depth import feature_pictures
 from san_core.supervision.maker import Mix, QuestionMaker
 from san_core.training.recipe import load_recipe
 
 Image.new("RGB", (50, 50), "white").save(photo := Path("white.png"))
 spec = load_recipe(None, ["backbone=mean-colour"]).backbone_spec()
 print(tuple(Backbone(spec)([Image.open(photo)]).shape))
+print([shown.name for shown in feature_pictures(Backbone(spec), Image.open(photo))])
 things = {"bus": ((0, 0, 0.8, 0.8),), "dog": ((0.8, 0.8, 1, 1),)}
 maker, rng = QuestionMaker({photo: PhotoNotes("train", things)}, [], ""), random.Random(0)
 made = [one for _ in range(30) for one in maker.make(photo, Mix(8), rng)]
@@ -41,4 +43,4 @@ def test_the_new_backbone_and_the_new_kind_of_question_work_as_written(tmp_path)
     shutil.copytree(ROOT / "assets", tmp_path / "assets")
     command = [sys.executable, "-c", USE_BOTH]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert run.stdout.splitlines() == ["(1, 196, 3)", "{'bus'}"]
+    assert run.stdout.splitlines() == ["(1, 196, 3)", "['last layer']", "{'bus'}"]

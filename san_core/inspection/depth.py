@@ -72,7 +72,8 @@ def _convolutions(backbone: Backbone, photo: Image.Image) -> dict[str, Tensor]:
             layer.register_forward_hook(lambda _layer, _input, output: outputs.append(output))
     module(backbone.pixels([photo]))
     maps = [output for output in outputs if output.ndim == 4]
-    early = {f"convolution {at + 1}": _untiled(maps[at]) for at in (0, len(maps) // 2)}
+    depths = (0, len(maps) // 2) if maps else ()  # a network with no ReLU shows only its end
+    early = {f"convolution {at + 1}": _untiled(maps[at]) for at in depths}
     return early | {"last layer": backbone([photo])[0].float()}
 
 

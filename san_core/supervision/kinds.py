@@ -1,7 +1,10 @@
 """Every kind of question that training makes up, beside the data set's own.
 
 To add one, write a function `(photo: Subject, rng) -> QuestionAnswer | None` in `questions/`, and
-give it a row here. docs/supervision.md has this table with each kind's measured share.
+give it a row in one of the groups here, which `maker` draws from. A function may return a
+`chain.Link` instead: then layer 1 is forced in a share of its questions, `chain_forcing`.
+
+docs/supervision.md has this table with each kind's measured share.
 """
 
 from collections.abc import Callable
@@ -26,6 +29,7 @@ class Kind(NamedTuple):
     make: Callable[..., Any]  # returns None where the photo offers no such question
     # Its odds of being tried, within its group. Many tries find nothing, so rare kinds have more.
     odds: float
+    # These four describe it for readers. What is taught is what `make` returns.
     question: str  # one of its wordings
     answer: str  # empty where it only teaches where to look
     layer_1: str  # where each layer is taught to look; empty where it is not taught
@@ -65,7 +69,7 @@ KINDS = {
         Kind(yes_no.yes_or_no, 44, "Is there a bus?", "yes or no", "bus, or top corners",
              "bus, or top corners", needs_foil=True),
     ),
-    "chain_questions": (  # which need two looks; in some, layer 1 is forced
+    "chain_questions": (  # which need two looks
         Kind(chain.neighbour, 14, "What is left of the cup?", "fork", "cup", "fork"),
         Kind(chain.belonging, 3, "What is the left man riding?", "horse", "that man", "horse"),
         Kind(chain.support, 2, "What is the left cat on?", "chair", "that cat", "chair"),
@@ -86,7 +90,8 @@ KINDS = {
              "dog, or bottom corners", needs_foil=True),
         Kind(wordings.choice, 1.5, "Is this a cat or a dog?", "dog", "dog", "dog", needs_foil=True),
     ),
-    "teacher_questions": (  # `teacher_questions.TOPICS` has their wordings
+    "teacher_questions": (  # all at once: `(photo, most, rng) -> list[QuestionAnswer]`
+        # `teacher_questions.TOPICS` has their wordings.
         Kind(from_teacher.questions, 1, "What is behind the horse?", "car", "horse", "car"),
     ),
     "backbone_questions": (  # the only ones that may be answered by any word at all

@@ -87,8 +87,11 @@ class QuestionMaker:
         def distinct(group: str, count: int, patience: int) -> list[Made]:
             return _distinct(tried(group, count, patience), count, lambda new: new.question)
 
-        [teacher] = KINDS["teacher_questions"]  # its labels are drawn all at once
-        told = [(teacher.name, new) for new in teacher.make(subject, mix.teacher, rng)]
+        told = [
+            (kind.name, new)
+            for kind in KINDS["teacher_questions"]
+            for new in kind.make(subject, mix.teacher, rng)
+        ]
         general = distinct("questions_per_photo", mix.general - len(told), 6)
         chained = _distinct(tried("chain_questions", mix.chain, 2), mix.chain, lambda new: new[1:])
         common = distinct("everyday_questions", mix.everyday, 3)

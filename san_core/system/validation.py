@@ -29,8 +29,9 @@ def _adapter(annotation: Any) -> TypeAdapter[Any]:
 
 
 def require_valid(name: str, value: Any, annotation: Any) -> None:
+    plain = value if type(value) in KINDS else None  # NumPy's numbers, say, could not be saved
     try:
-        _adapter(annotation).validate_python(value, strict=True)
+        _adapter(annotation).validate_python(plain, strict=True)
     except ValidationError as error:
         kind, *limits = get_args(annotation) or (annotation,)
         if get_origin(annotation) is Literal:

@@ -1,6 +1,7 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from san_core import InputError
@@ -101,6 +102,11 @@ def test_a_deeply_nested_file_gets_a_short_sentence(written, text, message):
     with pytest.raises(InputError, match=message) as refusal:
         load_recipe(written(text))
     assert len(str(refusal.value)) < 100
+
+
+def test_a_number_that_could_not_be_saved_is_refused_at_once():
+    with pytest.raises(InputError, match="learning_rate must be a number"):
+        Recipe(learning_rate=np.float32(0.001))
 
 
 def test_a_value_or_a_comment_may_have_any_number_of_dots(written):

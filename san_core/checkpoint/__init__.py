@@ -53,6 +53,7 @@ class Checkpoint:
     recipe: Mapping[str, Any] = field(default_factory=dict)
     guided: bool = False  # whether boxes taught it where to look
     unsure_below: float = 0.0  # a best answer less probable than this was usually wrong
+    unsure_below_for: Mapping[str, float] = field(default_factory=dict)  # in its place, by answer
     trained_on: str = ""
     model_labelled: bool = False  # whether it learned from boxes that a detector found
     practised_forcing: bool = False  # whether training forced layer 1, as the experiment does
@@ -71,9 +72,9 @@ class Checkpoint:
         """The answers that the model picks among for this question; none if it picks among all."""
         return choices(words, self.answer_ids) if self.picks_choices else []
 
-    def is_unsure(self, probability: float, question: str) -> bool:
-        """Of a best answer with that probability."""
-        return probability < self.unsure_below or self.vocabulary.misses_meaning_of(question)
+    def is_unsure(self, question: str, answer: str, probability: float) -> bool:
+        threshold = self.unsure_below_for.get(answer, self.unsure_below)
+        return probability < threshold or self.vocabulary.misses_meaning_of(question)
 
     def probabilities(self, logits: Tensor, questions: Sequence[Sequence[str]]) -> Tensor:
         """The softmax of `logits` (questions, answers), over what each question offers."""
@@ -116,6 +117,7 @@ def write_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
         "recipe": dict(checkpoint.recipe),
         "guided": checkpoint.guided,
         "unsure_below": checkpoint.unsure_below,
+        "unsure_below_for": dict(checkpoint.unsure_below_for),
         "trained_on": checkpoint.trained_on,
         "model_labelled": checkpoint.model_labelled,
         "practised_forcing": checkpoint.practised_forcing,
@@ -234,6 +236,7 @@ def _read(file: Any, file_name: str, to_run: bool) -> Checkpoint:
         recipe=dict(described["recipe"]),
         guided=bool(described["guided"]),
         unsure_below=float(described["unsure_below"]),
+        unsure_below_for={a: float(p) for a, p in described.get("unsure_below_for", {}).items()},
         trained_on=str(described["trained_on"]),
         model_labelled=bool(described.get("model_labelled")),
         practised_forcing=bool(described.get("practised_forcing", _was_forced(described))),

@@ -100,7 +100,8 @@ def predict(
         trace = network(regions, tokens_of(batch, model.vocabulary).to(device), steered)
         asked = [tokenize(slot.question) if slot else [] for slot in slots(batch)]
         best = model.probabilities(trace.logits.flatten(0, 1), asked).max(dim=-1)
-        answers, confidences = best.indices.tolist(), best.values.tolist()
+        answers = [model.answers[at] for at in best.indices.tolist()]
+        confidences = best.values.tolist()
         maps = [look.p.flatten(0, 1).cpu() for look in trace.looks]
         peaks = [p.argmax(dim=-1).tolist() for p in maps]
         widths = [torch.special.entr(p).sum(dim=-1).exp().tolist() for p in maps]
@@ -108,12 +109,12 @@ def predict(
             if example:
                 found[id(example)] = Outcome(
                     example,
-                    model.answers[answers[at]],
+                    answers[at],
                     confidences[at],
                     network.architecture.grid,
                     tuple(layer[at] for layer in peaks),
                     tuple(layer[at] for layer in widths),
                     np.array([layer[at].numpy() for layer in maps]) if keep_maps else None,
-                    model.is_unsure(confidences[at], example.question),
+                    model.is_unsure(example.question, answers[at], confidences[at]),
                 )
     return [found[id(example)] for example in examples]

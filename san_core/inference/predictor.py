@@ -116,7 +116,7 @@ class Model:
             question=question,
             top=top,
             unknown_words=list(dict.fromkeys(unknown)),
-            unsure=self.checkpoint.is_unsure(top[0][1], question),
+            unsure=self.checkpoint.is_unsure(question, *top[0]),
             model=self.name,
             guided=self.guided,
             parallel=architecture.attention == "parallel",

@@ -12,6 +12,7 @@ from san_core.checkpoint import Checkpoint, read_checkpoint, shipped_models
 from san_core.drawing.description import map_titles, training_label
 from san_core.errors import InputError
 from san_core.inference.predictor import Model
+from san_core.system.messages import Message
 
 MAX_VISITORS_MODELS = 60
 
@@ -109,7 +110,9 @@ class Catalogue:
             return found
         if name.startswith("yours-"):
             raise InputError("The server no longer holds your model: train it again.")
-        raise InputError(f"There is no such model: choose one of {', '.join(self.public)}.")
+        raise InputError(
+            Message("There is no such model: choose one of {0}.", ", ".join(self.public))
+        )
 
     def model(self, name: str) -> Model:
         return self.entry(name).model

@@ -7,6 +7,7 @@ from typing import Any
 from san_core.checkpoint import Checkpoint
 from san_core.errors import BackboneUnavailable
 from san_core.inference.predictor import backbone_of, download_progress, needs_download
+from san_core.system.messages import joined
 
 RETRY_SECONDS = 5
 UNDER_WAY = "This model's image backbone is still downloading: use scenes until it is here."
@@ -47,7 +48,7 @@ class Download:
             backbone_of(self.checkpoint)
             self._done = True
         except BackboneUnavailable as error:
-            self._failure = f"{error} {RETRYING}"
+            self._failure = joined(" ", error.message, RETRYING)
         finally:
             self._retry_at, self._running = time.monotonic() + RETRY_SECONDS, False
 

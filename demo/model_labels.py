@@ -2,9 +2,15 @@
 
 from san_core.checkpoint import Checkpoint
 from san_core.drawing.description import training_label
+from san_core.system.messages import Message, joined
 
 ENCODERS = {"cnn": "CNN", "lstm": "LSTM", "bilstm": "Bi-LSTM"}
-NUMBERS = {1: "One", 2: "Two", 3: "Three"}
+SPELT_OUT = {
+    "1 layer": "One layer",
+    "2 layers": "Two layers",
+    "3 layers": "Three layers",
+    "2 glimpses at once": "Two glimpses at once",
+}
 
 
 def training_json(guided: bool) -> dict[str, bool | str]:
@@ -22,14 +28,15 @@ def model_labels(name: str, family: str, checkpoint: Checkpoint) -> dict[str, st
     sizes, guided = checkpoint.architecture, checkpoint.guided
     layers, parallel = sizes.looks, sizes.attention == "parallel"
     encoder, training = ENCODERS[sizes.question], training_label(guided)
-    number, noun = NUMBERS.get(layers, layers), "layer" if layers == 1 else "layers"
-    depth = f"{layers} at once" if parallel else f"{layers} {noun}"
-    stack = f"{number} glimpses at once" if parallel else f"{number} {noun}"
+    if parallel:
+        depth, stack = Message("{0} at once", layers), Message("{0} glimpses at once", layers)
+    else:
+        depth = stack = Message("{0} layer", 1) if layers == 1 else Message("{0} layers", layers)
     return {
         "family": name if family == "file" else family,
         "guided": training.capitalize(),
         "layers": depth if layers else "No attention",
         "encoder": encoder,
-        "summary": f"{depth}, {encoder}, {training}",
-        "stack": stack,
+        "summary": joined(", ", depth, encoder, training),
+        "stack": SPELT_OUT.get(stack, stack),
     }

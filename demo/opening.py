@@ -9,6 +9,7 @@ from demo.downloads import StillDownloading
 from demo.photos.album import Album
 from san_core.data.example import Example
 from san_core.errors import InputError
+from san_core.system.messages import joined
 
 FIRST = {
     "photos": {"photo": "example:trio", "question": "What is left of the cup?"},
@@ -40,7 +41,7 @@ def opening(catalogue: Catalogue, album: Album, data: Sequence[Example]) -> Open
     except StillDownloading as error:
         return Opening("scenes", **FIRST["scenes"], awaits=error.backbone)
     except InputError as error:
-        notice = f"Showing scenes, which need no download. {error}"
+        notice = joined(" ", "Showing scenes, which need no download.", error.message)
         return Opening("scenes", **FIRST["scenes"], notice=notice)
     if data and entry.family == "file":  # such a model may know nothing of our examples
         return Opening(entry.name, album.ref_of(data[0]), data[0].question)

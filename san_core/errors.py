@@ -15,6 +15,11 @@ _NO_GPU_MEMORY = re.compile("(CUDA|CUDA error:|HIP|MPS backend) out of memory")
 class InputError(ValueError):
     """A photo, question, setting or file that cannot be used."""
 
+    @property
+    def message(self) -> str:
+        """As `str(error)`, but a `Message` keeps its id, by which it is translated."""
+        return self.args[0]
+
 
 class BackboneUnavailable(InputError):
     """A pretrained backbone is neither on this machine nor within reach."""

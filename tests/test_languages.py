@@ -3,6 +3,7 @@
 import ast
 import re
 import tomllib
+from copy import deepcopy
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from san_core import InputError
 from san_core.checkpoint import read_checkpoint, shipped_models
 from san_core.drawing.fonts import families_for
 from san_core.language.catalogues import SLOT, folder_of, language_codes, load_language
+from san_core.system.messages import Message, ThingName, joined, with_ids
 from san_core.system.resources import shipped
 from san_core.viewer import VIEWER
 
@@ -36,9 +38,11 @@ REFUSING = (
     "inference/experiment",
     "drawing/fonts",
     "inspection/toy",
+    "scenes/chain",
     "scenes/wording",
 )
 FOR_PROGRAMS = ("Give a photo: a path", "An array must", "Give boxes by layer", "The password")
+JOINS = {"{0}, {1}", "{0}; {1}", "{0} {1}"}
 
 
 @pytest.fixture(params=[code for code in language_codes() if code != "en"])
@@ -46,8 +50,15 @@ def language(request):
     return load_language(request.param)
 
 
+def ids_in(text):
+    """Its own, and those of the values that are translated too."""
+    if isinstance(text, Message):
+        return [text.id, *(id for v in text.values if isinstance(v, Message) for id in ids_in(v))]
+    return [text]
+
+
 def missing(language, texts):
-    return sorted({text for text in texts if text and not language.translated(text)})
+    return sorted({id for text in texts for id in ids_in(text) if id and not language.meaning(id)})
 
 
 def numbered(pieces):
@@ -61,30 +72,60 @@ def test_it_has_all_of_the_scripts_text_and_no_more(language):
 
 
 def test_a_translation_keeps_its_slots(language):
-    for key, text in {**language.page, **language.sentences}.items():
-        assert {slot for slot, _ in SLOT.findall(text)} == {slot for slot, _ in SLOT.findall(key)}
+    for key, text in {**language.page, **language.sentences, **language.questions}.items():
+        assert set(SLOT.findall(text)) == set(SLOT.findall(key))
         assert set(re.findall(r"\{([a-z]+)\}", text)) - {"meaning"} == set(
             re.findall(r"\{([a-z]+)\}", key)
         )
 
 
-def refusals(file):
+def first_arguments(file, *functions):
+    """An f-string has no id, so it is given as text that no catalogue has."""
     for call in ast.walk(ast.parse(file.read_bytes())):
-        if isinstance(call, ast.Call) and getattr(call.func, "id", "") == "InputError":
+        if isinstance(call, ast.Call) and getattr(call.func, "id", "") in functions:
             if isinstance(said := call.args[0], ast.Constant):
                 yield said.value
             elif isinstance(said, ast.JoinedStr):
-                yield "".join(p.value if isinstance(p, ast.Constant) else "7" for p in said.values)
+                yield "".join(p.value if isinstance(p, ast.Constant) else "?" for p in said.values)
+
+
+def test_it_has_every_message_s_id_and_no_id_that_was_reworded(language):
+    files = {*ROOT.glob("demo/**/*.py"), *ROOT.glob("san_core/**/*.py")}
+    files.remove(ROOT / "san_core/system/messages.py")
+    ids = JOINS | {id for file in files for id in first_arguments(file, "Message")}
+    assert len(ids) > 70 and missing(language, ids) == []
+    assert set(filter(SLOT.search, language.sentences)) - ids == set()
+
+
+def test_a_value_is_translated_only_if_it_is_a_message_or_a_thing(language):
+    def said(value):
+        return language(Message("Unknown words: {0}.", value))
+
+    assert "Ask" in said("Ask") and "{0} {1}" in said("{0} {1}")
+    assert language("Ask") in said(Message("Ask"))
+    assert language.thing("red circle") in said(ThingName("red circle"))
+
+
+def test_a_message_is_its_english_and_keeps_its_id_when_it_is_copied():
+    message = joined(", ", Message("Layer {0}", 2), "", "stayed")
+    assert message == "Layer 2, stayed"
+    layer, stayed = {"id": "Layer {0}", "values": ["2"]}, {"id": "stayed", "values": []}
+    assert with_ids([deepcopy(message)]) == [{"id": "{0}, {1}", "values": [layer, stayed]}]
 
 
 def test_it_has_the_page_s_refusals(language):
     files = [*(ROOT / "demo").rglob("*.py"), *(ROOT / f"san_core/{name}.py" for name in REFUSING)]
-    said = [text for file in files for text in refusals(file) if not text.startswith(FOR_PROGRAMS)]
+    said = [
+        text
+        for file in files
+        for text in first_arguments(file, "InputError", "Message")
+        if not text.startswith(FOR_PROGRAMS)
+    ]
     assert len(said) > 30 and missing(language, said) == []
 
 
 def chart_texts(chart):
-    yield from (*chart["columns"], *chart["notes"], *chart["folded"])
+    yield from (*chart["columns"], *chart["notes"], chart["title"])
     for row in chart["rows"]:
         yield from (row["name"], row["note"])
     for folded in chart["folded"].values():
@@ -131,7 +172,7 @@ def test_every_listed_answer_has_a_chinese_gloss():
 
 @pytest.mark.parametrize("name", ["right", "keys", "fire dog", "model", "red", "yes"])
 def test_a_question_that_names_no_known_thing_gets_no_meaning(language, name):
-    assert language.translated(f"What is behind the {name}?") is None
+    assert language.meaning(f"What is behind the {name}?") is None
 
 
 @pytest.mark.parametrize(
@@ -150,18 +191,18 @@ def test_a_lesson_has_the_same_sections_equations_sizes_and_links(language, file
 def test_a_third_language_is_a_folder(tmp_path, monkeypatch, request):
     (folder := tmp_path / "languages/de").mkdir(parents=True)
     (folder / "language.toml").write_text('name = "Deutsch"')
-    (folder / "sentences.toml").write_text('\ufeff"Layer {0}" = "Schicht {0!}"\r\n', "utf-8")
+    (folder / "sentences.toml").write_text('\ufeff"Layer {0}" = "Schicht {0}"\r\n', "utf-8")
     monkeypatch.setattr("san_core.language.catalogues.shipped", lambda name: tmp_path)
     request.addfinalizer(language_codes.cache_clear)
     language_codes.cache_clear()
     german = load_language.__wrapped__("de")
-    assert [german("Layer 2"), german("Layer cake")] == ["Schicht 2", "Layer cake"]
+    assert [german(Message("Layer {0}", 2)), german("Layer cake")] == ["Schicht 2", "Layer cake"]
     with pytest.raises(InputError, match=r"must be de, not '\.\./de'"):
         folder_of("../de")
 
 
 def test_the_chinese_catalogue_says_that_it_is_model_written():
-    for name in ("page", "sentences", "examples", "words", "things"):
+    for name in ("page", "sentences", "questions", "examples", "words", "things"):
         text = (folder_of("zh") / f"{name}.toml").read_text("utf-8")
         assert "model-written" in text[:300].lower() and tomllib.loads(text)
 

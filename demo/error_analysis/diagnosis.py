@@ -8,6 +8,7 @@ from san_core.data.boxes import cell_centre, points_at
 from san_core.drawing.description import map_titles
 from san_core.evaluation.outcomes import Outcome
 from san_core.inference.predictor import Model
+from san_core.system.messages import Message, joined
 from san_core.words.answer_list import NOT_THERE
 
 # The paper's four kinds, then errors that have neither a box nor a note, then successes.
@@ -31,7 +32,7 @@ def diagnose(photo: str, outcome: Outcome, model: Model, notes: Sequence[Note] =
             return Diagnosis(photo, outcome, note.label or label, note.kind, note.text, noted=True)
     if outcome.right:
         return Diagnosis(photo, outcome, label, "right", _where_it_looked(outcome, model))
-    line = f"{_where_it_looked(outcome, model)} {_what_else(outcome, model)}".strip()
+    line = joined(" ", _where_it_looked(outcome, model), _what_else(outcome, model))
     return Diagnosis(photo, outcome, label, outcome.error_kind or "unsorted", line)
 
 
@@ -45,34 +46,43 @@ def _where_it_looked(outcome: Outcome, model: Model) -> str:
         return "This model has no attention."
     if outcome.hit(-1) is None:
         return "No box says where to look, so the maps are not judged."
-    titles = map_titles(model.layers, model.architecture.attention == "parallel")
-    first, last, lower = titles[0], titles[-1], titles[-1].lower()
+    count, parallel = model.layers, model.architecture.attention == "parallel"
+    first, last = (map_titles(count, parallel)[at] for at in (0, -1))
+    lower = Message("glimpse {0}", count) if parallel else Message("layer {0}", count)
     in_steps = example.two_objects and model.layers > 1
     if outcome.hit(-1):
         if not outcome.right:
-            return f"{last} points at the right place, yet the answer is wrong."
+            return Message("{0} points at the right place, yet the answer is wrong.", last)
         if in_steps and outcome.hit(0):
-            return f"{first} finds what the question names, and {lower} the answer."
-        return f"{last} points at the right place."
+            return Message("{0} finds what the question names, and {1} the answer.", first, lower)
+        return Message("{0} points at the right place.", last)
     if outcome.right:
-        return f"{last} points elsewhere, so its map does not explain the right answer."
+        return Message("{0} points elsewhere, so its map does not explain the right answer.", last)
     peak = cell_centre(outcome.peaks[-1], outcome.grid)
     if example.two_objects and points_at(peak, example.steps[0], outcome.grid):
-        return f"{last} points at what the question names, not at the answer."
+        return Message("{0} points at what the question names, not at the answer.", last)
     if in_steps and outcome.hit(0):
-        return f"{first} finds what the question names, but {lower} misses the answer."
+        return Message(
+            "{0} finds what the question names, but {1} misses the answer.", first, lower
+        )
     if in_steps:
-        return f"{first} misses what the question names, and {lower} the answer."
-    return f"{last} points at the wrong place."
+        return Message("{0} misses what the question names, and {1} the answer.", first, lower)
+    return Message("{0} points at the wrong place.", last)
 
 
 def _what_else(outcome: Outcome, model: Model) -> str:
     """What helps to explain a wrong answer, beside the maps."""
     example = outcome.example
     if agreeing := example.answers.count(outcome.answer):
-        return f"{agreeing} of the {len(example.answers)} people who were asked said the same."
+        return Message(
+            "{0} of the {1} people who were asked said the same.", agreeing, len(example.answers)
+        )
     if example.answer and example.answer not in model.answers:
-        return f"“{example.answer}” is not among the answers that it can give."
+        return Message("“{0}” is not among the answers that it can give.", example.answer)
     if example.two_objects and len(example.steps) > model.layers > 0:
-        return f"The question takes {len(example.steps)} looks, and this model has {model.layers}."
+        return Message(
+            "The question takes {0} looks, and this model has {1}.",
+            len(example.steps),
+            model.layers,
+        )
     return ""

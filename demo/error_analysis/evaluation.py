@@ -61,7 +61,7 @@ class LazyEvaluation(Generic[Item]):
                 self._batches.popleft()
                 self._batches.extendleft([photo] for photo in reversed(batch))
                 return
-            self.errors.append(str(error))
+            self.errors.append(error.message)
         self._batches.popleft()
         self.done += len(batch)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from san_core.drawing.description import training_label
 from san_core.evaluation.rates import Rate
+from san_core.system.messages import Message, joined
 
 Reports = Mapping[str, Mapping[str, Any]]  # by model
 Columns = Mapping[str, Sequence[str]]  # each heading's keys, from a report down to its rate
@@ -61,6 +62,7 @@ class Chart:
     unit: str = "%"
     folded: Mapping[str, "Chart"] = field(default_factory=dict)
     notes: Sequence[str] = ()  # under the columns' headings
+    title: str = ""  # of a folded one
 
 
 def read_reports(folder: Path) -> Reports:
@@ -78,8 +80,10 @@ def read_charts(folder: Path) -> list[Chart]:
         {name: report for name, report in reports.items() if name.split("-")[0] == family}
         for family in ("photos", "scenes", "daquar")
     )
-    accuracy = {f"{s}, exact match": ("by_source", s) for s in _groups(photos, "by_source")}
-    hops = {f"{n} hop{'s' * (n != '1')}": ("by_hops", n) for n in _groups(scenes, "by_hops")}
+    accuracy: dict[str, tuple[str, ...]] = {
+        Message("{0}, exact match", s): ("by_source", s) for s in _groups(photos, "by_source")
+    }
+    hops = {_hops(n): ("by_hops", n) for n in _groups(scenes, "by_hops")}
     found = [
         _chart("pointing", photos, POINTING),
         _chart("chain", photos, CHAIN),
@@ -106,6 +110,14 @@ def read_charts(folder: Path) -> list[Chart]:
     return [chart for chart in found if chart.rows]
 
 
+def _hops(count: str) -> str:
+    return Message("{0} hop", count) if count == "1" else Message("{0} hops", count)
+
+
+def _folds(charts: Mapping[str, Chart]) -> dict[str, Chart]:
+    return {title: replace(chart, title=title) for title, chart in charts.items() if chart.rows}
+
+
 def _groups(reports: Reports, key: str) -> list[str]:
     return sorted({group for report in reports.values() for group in report.get(key, ())})
 
@@ -119,10 +131,12 @@ def rate_at(report: Mapping[str, Any], keys: Sequence[str]) -> Any:
 
 
 def _training(report: Mapping[str, Any]) -> str:
-    looks = f"{report['layers']} look{'s' * (report['layers'] != 1)}"
-    looks += " at once" * report.get("parallel", False)
-    taught = training_label(report["guided"])
-    return f"{looks}, {taught}" + ", practised forcing" * report.get("practised_forcing", False)
+    count = report["layers"]
+    looks = Message("{0} look", count) if count == 1 else Message("{0} looks", count)
+    if report.get("parallel"):
+        looks = Message("{0} looks at once", count)
+    practised = "practised forcing" * report.get("practised_forcing", False)
+    return joined(", ", looks, training_label(report["guided"]), practised)
 
 
 def _chart(
@@ -135,8 +149,7 @@ def _chart(
         for model, report in reports.items()
     ]
     rows = [row for row in rows if any(row.rates)]
-    shown = {title: chart for title, chart in (folded or {}).items() if chart.rows}
-    return Chart(name, list(columns), [*rows, *_baselines(rows)], folded=shown)
+    return Chart(name, list(columns), [*rows, *_baselines(rows)], folded=_folds(folded or {}))
 
 
 def _baselines(rows: Sequence[Row]) -> Iterator[Row]:
@@ -161,13 +174,13 @@ def _first_look(reports: Reports) -> Chart:
     def row(name: str, own: Rate) -> Row:
         change = own["change"]
         verdict = "needs layer 1" if change["high"] < 0 else "no need of layer 1 was measured"
-        note = f"{change['percent']:+.1f} points: {verdict}"
+        note = Message("{0} points: {1}", f"{change['percent']:+.1f}", Message(verdict))
         return Row(FIRST_LOOK[name], [own, own["uniform"]], note=note)
 
     charts = {
         model: Chart(
             "first look",
-            [f"{model}, with its own layer 1", "With layer 1 spread evenly"],
+            [Message("{0}, with its own layer 1", model), "With layer 1 spread evenly"],
             [row(*score) for score in report["first_look"].items()],
             notes=[_training(report)],
         )
@@ -175,7 +188,10 @@ def _first_look(reports: Reports) -> Chart:
         if "first_look" in report
     }
     first = charts.pop(next(iter(charts), ""), Chart("", [], []))
-    return replace(first, folded={f"The same for {model}": twin for model, twin in charts.items()})
+    return replace(
+        first,
+        folded=_folds({Message("The same for {0}", model): twin for model, twin in charts.items()}),
+    )
 
 
 def _daquar(shipped: Reports, table: Path) -> Chart:
@@ -186,11 +202,13 @@ def _daquar(shipped: Reports, table: Path) -> Chart:
     rows = _table_rows(first)
     in_paper = [row for row in rows if row.paper or row.kind == "baseline"]
     changes = [row for row in rows if row not in in_paper or row.name == first["reference"]]
-    folded = {f"One change to {first['reference']}": Chart("", list(DAQUAR), changes)}
+    folded: dict[str, Chart] = {
+        Message("One change to {0}", first["reference"]): Chart("", list(DAQUAR), changes)
+    }
     folded |= {other["data"]: Chart("", list(DAQUAR), _table_rows(other)) for other in others}
     if ours.rows:
         folded["The shipped model"] = ours
-    return Chart("daquar", list(DAQUAR), in_paper, folded=folded)
+    return Chart("daquar", list(DAQUAR), in_paper, folded=_folds(folded))
 
 
 def _table_rows(table: Mapping[str, Any]) -> list[Row]:
@@ -198,7 +216,7 @@ def _table_rows(table: Mapping[str, Any]) -> list[Row]:
         note = "the reference"
         if difference := entry["difference"]:
             noise = "within noise" if entry["within_noise"] else "beyond noise"
-            note = f"{difference['percent']:+.1f} points, {noise}"
+            note = Message("{0} points, {1}", f"{difference['percent']:+.1f}", Message(noise))
         kind = "baseline" if entry["baseline"] else "model"
         rates = [rate_at(entry, keys) for keys in DAQUAR.values()]
         return Row(entry["name"], rates, kind, note, entry["paper"])
@@ -213,16 +231,20 @@ def _faithfulness(reports: Reports) -> Chart:
             continue
         beats = all(difference["low"] > 0 for difference in found["beyond"].values())
         verdict = "beats both controls" if beats else "does not clearly beat both controls"
-        note = f"{_training(report)}; {found['cells']} of {found['of']} regions; {verdict}"
+        covered = Message("{0} of {1} regions", found["cells"], found["of"])
+        note = joined("; ", _training(report), covered, verdict)
         drops.append(Row(model, [found["drop"][how] for how in COVERED.values()], note=note))
         changed = [found["changed"][how] for how in COVERED.values()]
         changes.append(Row(model, changed, note=_training(report)))
         for layer, same in enumerate(found["randomised"], start=1):
-            note = f"{_training(report)}; rank correlation {same['correlation']:.2f}"
-            randomised.append(Row(f"{model}, layer {layer}", [same["same_peak"]], note=note))
+            correlation = Message("rank correlation {0}", f"{same['correlation']:.2f}")
+            note = joined("; ", _training(report), correlation)
+            randomised.append(
+                Row(Message("{0}, layer {1}", model, layer), [same["same_peak"]], note=note)
+            )
     same_peak = "The strongest region stays the same (low means that the map was learnt)"
     folded = {
         "How often the answer changes": Chart("", list(COVERED), changes),
         "With random attention weights": Chart("", [same_peak], randomised),
     }
-    return Chart("faithfulness", list(COVERED), drops, unit=" points", folded=folded)
+    return Chart("faithfulness", list(COVERED), drops, unit=" points", folded=_folds(folded))

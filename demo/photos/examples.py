@@ -8,6 +8,7 @@ from demo.photos.photo import Photo
 from demo.photos.truth import Truth
 from san_core.data.download import examples_folder
 from san_core.data.example import Steps
+from san_core.system.messages import Message
 from san_core.system.resources import shipped
 
 
@@ -29,7 +30,8 @@ def _read_listing(kind: str, listing: Path, folder: Path) -> dict[str, Photo]:
             for q in entry["questions"]
         ]
         ref = f"{kind}:{entry['name']}"
-        return Photo(ref, folder / entry["file"], entry["alt"], entry["credit"], known)
+        credit = Message("MS-COCO photo {0}", entry["id"]) if kind == "coco" else entry["credit"]
+        return Photo(ref, folder / entry["file"], entry["alt"], credit, known)
 
     return {found.ref: found for found in map(photo, json.loads(listing.read_bytes()))}
 

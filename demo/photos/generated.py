@@ -11,6 +11,7 @@ from san_core import scenes
 from san_core.data.example import Example
 from san_core.errors import InputError
 from san_core.scenes.wording import parse
+from san_core.system.messages import Message, ThingName, joined
 
 SUGGESTED_ON_SCENES = {"neighbour": 2, "same colour": 1, "same colour as neighbour": 1, "colour": 1}
 
@@ -28,7 +29,8 @@ def scene_photo(ref: str) -> Photo:
     missing = [shape for shape in scenes.SHAPES if all(o.shape != shape for o in scene.objects)]
     if missing:
         known.append(Truth(f"What colour is the {missing[0]}?", None, absent=True, type="colour"))
-    alt = f"A scene of shapes: {', '.join(o.name for o in scene.objects) or 'none'}"
+    names = joined(", ", *(ThingName(thing.name) for thing in scene.objects))
+    alt = Message("A scene of shapes: {0}", names or Message("none"))
     return Photo(ref, scenes.draw(scene), alt, "A generated scene", known, scene)
 
 

@@ -46,5 +46,5 @@ class Photo:
             if self.scene and not self.truth(question):
                 scenes.solve(self.scene, question)
         except InputError as error:
-            return str(error)
+            return error.message
         return ""

@@ -3,15 +3,16 @@
 These routes are the page's own and may change. Other programs use `/ask`: see api.py.
 """
 
+import json
 from collections.abc import AsyncIterator
 from dataclasses import asdict
 from functools import partial
 from importlib import import_module
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, FastAPI, HTTPException, Query, Request, Response
+from fastapi import Depends, FastAPI, HTTPException, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import FileResponse
 from gradio.routes import STATIC_TEMPLATE_LIB
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
@@ -21,6 +22,7 @@ from demo.case import Case
 from demo.downloads import StillDownloading
 from demo.model_labels import training_json
 from demo.opening import FIRST
+from demo.server.replies import PageJSON, page_router
 from demo.server.upload_routes import upload_progress, upload_to_gradio, upload_to_page
 from demo.server.uploads import MAX_UPLOAD_BYTES
 from demo.server.waiting import held, holding_ticket, places
@@ -29,18 +31,19 @@ from demo.tabs import SCRIPTED, STATIC
 from san_core.drawing.scale import scale_json
 from san_core.errors import InputError
 from san_core.language.catalogues import language_codes, load_language
+from san_core.system.messages import with_ids
 from san_core.viewer import VIEWER
 
 MAX_WAITING = 400  # requests at once; a class that opens the page together makes about 200
 
-router = APIRouter()
+router = page_router()
 router.post("/upload")(upload_to_page)
 
 
 @router.get("/start")
-def start(site: TheSite) -> JSONResponse:
+def start(site: TheSite) -> PageJSON:
     """All that the page needs before its first question."""
-    return JSONResponse(
+    return PageJSON(
         {
             "opening": asdict(site.opening()),
             "downloads": site.catalogue.downloads.pending(),
@@ -55,14 +58,14 @@ def start(site: TheSite) -> JSONResponse:
 
 
 @router.get("/downloads")
-def downloads(site: TheSite) -> JSONResponse:
+def downloads(site: TheSite) -> PageJSON:
     """The backbones that are yet to arrive."""
-    return JSONResponse(site.catalogue.downloads.pending(), headers={"Cache-Control": "no-store"})
+    return PageJSON(site.catalogue.downloads.pending(), headers={"Cache-Control": "no-store"})
 
 
 @router.post("/answer")
-def answer(site: TheSite, case: Case) -> JSONResponse:
-    return JSONResponse(site.view(case, site.ask(case)))
+def answer(site: TheSite, case: Case) -> PageJSON:
+    return PageJSON(site.view(case, site.ask(case)))
 
 
 @router.get("/photo")
@@ -79,7 +82,7 @@ def lesson(name: str, lang: str = "en") -> dict[str, str]:
 
 
 @router.get("/language")
-def language(wanted: str = "") -> JSONResponse:
+def language(wanted: str = "") -> PageJSON:
     """The catalogue of the first of these tags, such as zh-CN,en, that the page has."""
     codes = (tag.lower().split("-")[0] for tag in wanted.split(","))
     chosen = load_language(next((code for code in codes if code in language_codes()), "en"))
@@ -92,7 +95,7 @@ def language(wanted: str = "") -> JSONResponse:
         }
         for one in map(load_language, language_codes())
     ]
-    return JSONResponse(asdict(chosen) | {"offered": offered})
+    return PageJSON(asdict(chosen) | {"offered": offered})
 
 
 async def _limit_concurrency(request: Request) -> AsyncIterator[None]:
@@ -102,10 +105,12 @@ async def _limit_concurrency(request: Request) -> AsyncIterator[None]:
         yield
 
 
-async def _bad_request(request: Request, error: Exception) -> JSONResponse:
-    sentence = str(error) if isinstance(error, InputError) else "The page sent a malformed request."
+async def _bad_request(request: Request, error: Exception) -> Response:
+    said = error.message if isinstance(error, InputError) else "The page sent a malformed request."
     awaited = {"awaits": error.backbone} if isinstance(error, StillDownloading) else {}
-    return JSONResponse({"detail": sentence.encode(errors="replace").decode()} | awaited, 400)
+    # ASCII JSON, since a refusal may quote text that UTF-8 cannot hold.
+    reply = json.dumps({"detail": said, "message": with_ids(said)} | awaited)
+    return Response(reply, 400, media_type="application/json")
 
 
 def _embedding_script(request: Request) -> FileResponse:

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from PIL import Image
 
 from demo.answer_json import verdict
@@ -13,6 +13,7 @@ from demo.opening import FIRST, FORCING
 from demo.photos.photo import Photo
 from demo.photos.truth import Truth
 from demo.phrases import phrases_json
+from demo.server.replies import page_router
 from demo.site import TheSite
 from demo.suggestions import suggested
 from san_core.errors import InputError
@@ -23,7 +24,7 @@ SCENE_SEEDS = range(1, 12)
 DATA_PHOTOS = 8
 BLANK = Image.new("RGB", (64, 64), COVER_COLOUR)
 
-router = APIRouter()
+router = page_router()
 
 
 @router.get("/gallery")

@@ -7,12 +7,12 @@ from threading import Condition, Lock
 from typing import Annotated, Any, Literal
 
 from cachetools import LRUCache, cached
-from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from demo.error_analysis.diagnosis import KINDS, Diagnosis
 from demo.error_analysis.evaluation import LazyEvaluation, evaluate_data, evaluate_examples
 from demo.photos.album import Album
+from demo.server.replies import page_router
 from demo.site import Site, TheSite
 from san_core.data.dataset import DataSet
 from san_core.data.download import download, examples_folder, examples_missing
@@ -22,7 +22,7 @@ from san_core.errors import InputError
 from san_core.evaluation.seen import PARTS_WITH_SEEN, seen_by
 from san_core.inference.predictor import Model
 
-router = APIRouter()
+router = page_router()
 
 PER_PAGE = 8
 UNSEEN = "unseen"  # as a part: every photo that the model did not train on
@@ -90,7 +90,7 @@ def cases(site: TheSite, request: CasesRequest) -> dict[str, Any]:
         "leftOut": len(evaluation.errors),
         "trainedOn": len(evaluation.trained_on),
         "trainedOnShown": request.part in PARTS_WITH_SEEN,
-        "why": "".join(evaluation.errors[:1]),
+        "why": next(iter(evaluation.errors), ""),
     }
 
 

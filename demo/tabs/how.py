@@ -4,7 +4,7 @@ import io
 from dataclasses import asdict
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body
+from fastapi import Body
 from PIL import Image
 
 from demo.case import Case
@@ -13,6 +13,7 @@ from demo.lesson.encoders import cnn_and_lstm
 from demo.lesson.equations import typeset
 from demo.lesson.steps import steps_json
 from demo.model_labels import training_json
+from demo.server.replies import page_router
 from demo.site import TheSite
 from san_core.errors import InputError
 from san_core.inspection.depth import feature_pictures
@@ -23,7 +24,7 @@ from san_core.system.resources import shipped
 from san_core.viewer.payload import data_url
 from san_core.words.text import question_words
 
-router = APIRouter()
+router = page_router()
 
 
 @router.get("/text")

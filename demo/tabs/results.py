@@ -1,11 +1,10 @@
 """Results: what `san evaluate` measured for each shipped model."""
 
-from fastapi import APIRouter
-
 from demo.lesson.charts import Chart, read_charts
+from demo.server.replies import page_router
 from san_core.system.resources import shipped
 
-router = APIRouter()
+router = page_router()
 
 
 @router.get("/charts")

@@ -3,17 +3,18 @@
 from itertools import zip_longest
 from typing import Any
 
-from fastapi import APIRouter
 from markdown_it import MarkdownIt
 
 from demo.lesson.charts import rate_at, read_reports
 from demo.lesson.tour import OTHER, UNREFINED, Card, broken_claims, cards, case_of, observe, places
+from demo.server.replies import page_router
 from demo.site import TheSite
 from san_core.errors import InputError
 from san_core.language.catalogues import load_language
+from san_core.system.messages import Message
 from san_core.system.resources import shipped
 
-router = APIRouter()
+router = page_router()
 
 MARKDOWN = MarkdownIt("zero").enable(["emphasis", "link"])  # no HTML: an answer stays text
 SURPRISE = "This is not what the shipped model does here, so the card's explanation is left out."
@@ -53,7 +54,7 @@ def _first_hidden(card: Card) -> int:
 def reveal(site: TheSite, number: int, lang: str = "en") -> dict[str, str]:
     """Which choice came true on that card, counted from 1, and why."""
     if not 1 <= number <= len(cards()):
-        raise InputError(f"The tour has cards 1 to {len(cards())}.")
+        raise InputError(Message("The tour has cards 1 to {0}.", len(cards())))
     card = cards()[number - 1]
     facts = observe(site, card)
     report = read_reports(shipped("checkpoints")).get(card.model, {})

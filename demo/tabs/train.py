@@ -2,19 +2,20 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 from pydantic import BaseModel, NonNegativeInt
 
 from demo.class_scene import PHOTO, QUESTION
 from demo.live.choices import Choices
 from demo.live.jobs import Job, Limits
 from demo.live.trainer import Trainer
+from demo.server.replies import page_router
 from demo.site import TheSite
 from san_core.checkpoint import read_checkpoint
 from san_core.errors import InputError
 from san_core.scenes import GRID
 
-router = APIRouter()
+router = page_router()
 trainer = Trainer(Limits())  # one for the process, as there is one CPU to spare at most
 
 

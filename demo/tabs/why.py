@@ -4,8 +4,6 @@ import random
 from functools import cache
 from typing import Annotated, Any
 
-from fastapi import APIRouter
-from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from demo.case import Case
@@ -13,13 +11,15 @@ from demo.class_scene import QUESTION, SCENE
 from demo.lesson.charts import Reports, read_reports
 from demo.model_labels import training_json
 from demo.opening import FORCING
+from demo.server.replies import PageJSON, page_router
 from demo.site import Site, TheSite
 from san_core import scenes
 from san_core.data.steps import boxes_by_layer
 from san_core.errors import InputError
+from san_core.system.messages import Message, joined
 from san_core.system.resources import shipped
 
-router = APIRouter()
+router = page_router()
 
 COMPARED = (
     "scenes-one-layer",
@@ -80,17 +80,20 @@ def pick(site: TheSite, request: QuestionRequest) -> dict[str, Any]:
             return {"scene": scene.to_dict(), "question": rng.choice(others or texts)}
         if request.photo:
             raise InputError(
-                f"This scene has no {request.hops}-step question: add an object or press New scene."
+                Message(
+                    "This scene has no {0}-step question: add an object or press New scene.",
+                    request.hops,
+                )
             )
 
 
 @router.post("/compare")
-def compare(site: TheSite, request: CompareRequest) -> JSONResponse:
+def compare(site: TheSite, request: CompareRequest) -> PageJSON:
     scene, truth, note = _scene(site, request.photo), None, ""
     try:
         truth = scenes.solve(scene, request.question)
     except InputError as error:  # the models answer all the same, but nobody is marked
-        note = str(error)
+        note = error.message
     if truth and reports() and all(truth.type not in r["by_type"] for r in reports().values()):
         note = "No model here was trained on this kind of question."
     titles = _titles(site)
@@ -99,7 +102,7 @@ def compare(site: TheSite, request: CompareRequest) -> JSONResponse:
             site.catalogue.entry(request.own)
             titles[request.own] = "Your model"
         except InputError as error:  # the others can still take part
-            note = f"{note} {error}".strip()
+            note = joined(" ", note, error.message)
     objects = truth.objects if truth else ()
     steps = tuple(({"box": o.box, "label": str(n)},) for n, o in enumerate(objects, start=1))
     attempts = []
@@ -108,7 +111,7 @@ def compare(site: TheSite, request: CompareRequest) -> JSONResponse:
         result = site.ask(case)
         marks = boxes_by_layer(steps, len(result.attention))
         attempts.append(site.view(case, result) | {"model": name, "title": title, "marks": marks})
-    return JSONResponse(
+    return PageJSON(
         {
             "answer": truth and truth.answer,
             "steps": [{"name": o.name, "box": o.box} for o in objects],

@@ -13,6 +13,7 @@ from torch import Tensor
 
 from san_core.backbones import hub
 from san_core.errors import BackboneUnavailable
+from san_core.system.messages import Message
 
 T = TypeVar("T")
 Weights = Mapping[str, Tensor]
@@ -59,10 +60,19 @@ def from_published(name: str, weights: Callable[[], Weights], load: Callable[[We
             cause = "missing" if isinstance(error, FileNotFoundError) else "not that backbone"
             cause = "damaged" if isinstance(error, SafetensorError) else cause
             raise BackboneUnavailable(
-                f"{file} is {cause}: put the weights of {name} there, or unset SAN_BACKBONES to "
-                "download them."
+                Message(
+                    "{0} is {1}: put the weights of {2} there, or unset SAN_BACKBONES to download "
+                    "them.",
+                    file,
+                    Message(cause),
+                    name,
+                )
             ) from error
         raise BackboneUnavailable(
-            f"The backbone {name} could not be downloaded: connect to the internet once, or "
-            f"set SAN_BACKBONES to a folder that holds {name}/model.safetensors."
+            Message(
+                "The backbone {0} could not be downloaded: connect to the internet once, or set"
+                " SAN_BACKBONES to a folder that holds {1}/model.safetensors.",
+                name,
+                name,
+            )
         ) from error

@@ -9,7 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from email.message import Message
+from email.message import Message as Headers
 from email.utils import formatdate
 from functools import partial
 from http import HTTPStatus
@@ -23,6 +23,7 @@ from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from san_core.errors import InputError
+from san_core.system.messages import Message
 from san_core.system.resources import cache_folder, shipped
 
 NAMES = ("daquar", "cocoqa", "vqa", "vqa-v1", "examples")
@@ -72,10 +73,16 @@ def download(name: str, folder: Path, mirror: str | None = None, progress: bool 
             for source in tqdm(sources, desc=name, unit="file", disable=not progress):
                 _obtain(source, folder / source.into, mirror, progress)
     except Timeout:
-        raise InputError(f"Another download is writing to {folder}; wait for it to end.") from None
+        raise InputError(
+            Message("Another download is writing to {0}; wait for it to end.", folder)
+        ) from None
     except OSError as error:
         raise InputError(
-            f"Cannot write to {folder} ({error.strerror}); make room or choose another folder."
+            Message(
+                "Cannot write to {0} ({1}); make room or choose another folder.",
+                folder,
+                error.strerror,
+            )
         ) from error
     return folder
 
@@ -143,7 +150,7 @@ def _obtain(source: _Source, folder: Path, mirror: str | None, progress: bool) -
         )
 
 
-def _version(headers: Message) -> str:
+def _version(headers: Headers) -> str:
     """What tells this version of a file from others, as If-Range takes it: never a weak ETag."""
     tag = headers.get("ETag", "")
     return " ".join((tag if tag.startswith('"') else headers.get("Last-Modified", "")).split())
@@ -192,7 +199,7 @@ def _fetch(address: str, file: Path, whole: Path, progress: bool) -> None:
 def _request(address: str, have: int, rest: dict[str, str]) -> HTTPResponse | None:
     """Ask for the `rest` after `have` bytes, or else for all. None means that there is no more."""
 
-    def continues(headers: Message, span: str) -> bool:
+    def continues(headers: Headers, span: str) -> bool:
         """Some servers follow Range and ignore If-Range, so their reply is checked too."""
         now = _version(headers)
         same = not now or rest.get("If-Range", now) == now
@@ -205,18 +212,28 @@ def _request(address: str, have: int, rest: dict[str, str]) -> HTTPResponse | No
         if have and error.code in _CANNOT_RESUME:
             return None if continues(error.headers, rf"\*/{have}") else _request(address, 0, {})
         raise InputError(
-            f"{address} answered with HTTP error {error.code}; try later, or set SAN_MIRROR."
+            Message(
+                "{0} answered with HTTP error {1}; try later, or set SAN_MIRROR.",
+                address,
+                error.code,
+            )
         ) from error
     except (OSError, HTTPException, ValueError) as error:
         raise InputError(
-            f"Cannot reach {address} ({getattr(error, 'reason', error)}); "
-            "check the address and the connection, then try again."
+            Message(
+                "Cannot reach {0} ({1}); check the address and the connection, then try again.",
+                address,
+                getattr(error, "reason", error),
+            )
         ) from error
     if response.headers.get_content_type() == "text/html":
         response.close()
         raise InputError(
-            f"{address} sent a web page instead of the file; "
-            "sign in to this network if it asks you to, then try again."
+            Message(
+                "{0} sent a web page instead of the file; sign in to this network if it asks "
+                "you to, then try again.",
+                address,
+            )
         )
     resumed = have and response.status == HTTPStatus.PARTIAL_CONTENT
     if resumed and not continues(response.headers, f"{have}-.*"):
@@ -227,7 +244,7 @@ def _request(address: str, have: int, rest: dict[str, str]) -> HTTPResponse | No
 
 def _chunks(response: HTTPResponse, address: str) -> Iterator[bytes]:
     """The body, with the network's errors told apart from the disk's."""
-    cut = InputError(f"The connection to {address} was cut; download again to resume.")
+    cut = InputError(Message("The connection to {0} was cut; download again to resume.", address))
     try:
         while chunk := response.read1(1 << 20):
             yield chunk

@@ -5,10 +5,11 @@ import unicodedata
 
 from san_core.drawing.description import Description
 from san_core.language.catalogues import Language
+from san_core.system.messages import Message
 
 
 def asked(result: Description, say: Language) -> str:
-    return _printable(f"{result['question']} {say.translated(result['question']) or ''}".strip())
+    return _printable(f"{result['question']} {say.meaning(result['question']) or ''}".strip())
 
 
 def said(result: Description, say: Language) -> str:
@@ -23,13 +24,13 @@ def heading(result: Description, say: Language) -> str:
 
 
 def footnote(result: Description, say: Language) -> str:
-    parts = [f"Model {result['model']}, {result['training']}."]
+    parts: list[str] = [Message("Model {0}, {1}.", result["model"], Message(result["training"]))]
     if result["choices"]:
         parts.append("Picked among the question’s own choices.")
     if result["steered"]:
-        parts.append(f"Experiment: {result['steered']}.")
+        parts.append(Message("Experiment: {0}.", result["steered"]))
     if result["unknown_words"]:
-        parts.append(f"Unknown words: {', '.join(result['unknown_words'])}.")
+        parts.append(Message("Unknown words: {0}.", ", ".join(result["unknown_words"])))
     return _printable(" ".join(map(say, parts)))
 
 

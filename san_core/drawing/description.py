@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
+from san_core.system.messages import Message
+
 Boxes = Sequence[Sequence[float]]
 
 
@@ -33,7 +35,8 @@ class Description(TypedDict):
 
 
 def map_titles(count: int, parallel: bool) -> list[str]:
-    return [f"{'Glimpse' if parallel else 'Layer'} {number + 1}" for number in range(count)]
+    numbers = range(1, count + 1)
+    return [Message("Glimpse {0}", n) if parallel else Message("Layer {0}", n) for n in numbers]
 
 
 def overview_title(count: int) -> str:

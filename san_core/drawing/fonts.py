@@ -9,6 +9,7 @@ from matplotlib import font_manager, rcParams
 
 from san_core.errors import InputError
 from san_core.language.catalogues import Language, load_language
+from san_core.system.messages import Message
 
 
 def _installed(names: Sequence[str]) -> list[str]:
@@ -30,8 +31,12 @@ def families_for(language: Language, words: str = "") -> list[str]:
         return families
     if not (found := _installed(wanted.fonts)):
         lack = InputError(
-            f"This computer has no font for a figure in {wanted.name}: install one, such as "
-            f"{wanted.install} on Debian or Ubuntu."
+            Message(
+                "This computer has no font for a figure in {0}: install one, such as {1} on "
+                "Debian or Ubuntu.",
+                wanted.name,
+                wanted.install,
+            )
         )
         if wanted is language:
             raise lack

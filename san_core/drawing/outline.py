@@ -4,13 +4,15 @@ Nothing but the map decides the area, and the rule is the same for every map.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import cycle
 from typing import Any
 
 import numpy as np
+
+from san_core.system.messages import Message, with_ids
 
 SIDE = 84  # the map is enlarged to this many points a side
 BLUR = 0.05  # of the photo's side: 0.7 of a region, where there are 14 across
@@ -20,9 +22,11 @@ FLAT = 0.15  # an area that is left with less of the attention is not drawn
 FAINT = 0.45  # and one with less than this is called faint
 FOCUSED = 0.25  # of the photo, at most
 
-LEGEND = (
-    f"Outline: the smallest area with {HOLDS:.0%} of the smoothed attention, "
-    f"less any part under {LEAST} times an even share."
+LEGEND = Message(
+    "Outline: the smallest area with {0} of the smoothed attention, less any part "
+    "under {1} times an even share.",
+    f"{HOLDS:.0%}",
+    LEAST,
 )
 # Light, so that they stand out on grey, and apart for every common kind of colour blindness.
 LAYER_COLOURS = ("#2ec4ff", "#ffa81f", "#ff8fd8", "#f4f06a", "#ffffff", "#3ddc97")
@@ -37,7 +41,7 @@ def layer_colour(layer: int) -> str:
 
 def rule_json() -> dict[str, Any]:
     numbers = {"side": SIDE, "blur": BLUR, "holds": HOLDS, "least": LEAST, "flat": FLAT}
-    return numbers | {"faint": FAINT, "focused": FOCUSED, "legend": LEGEND}
+    return numbers | {"faint": FAINT, "focused": FOCUSED, "legend": with_ids(LEGEND)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,9 +117,11 @@ def moved(before: Outline, after: Outline) -> bool:
 
 def _focus(outline: Outline) -> str:
     if outline.held < FAINT:
-        return f"faint: only {outline.held:.0%} of its attention"
-    share = f"{max(0.01, outline.area):.0%} of the photo"
-    return f"focused on {share}" if outline.area <= FOCUSED else f"spread over {share}"
+        return Message("faint: only {0} of its attention", f"{outline.held:.0%}")
+    share = f"{max(0.01, outline.area):.0%}"
+    if outline.area <= FOCUSED:
+        return Message("focused on {0} of the photo", share)
+    return Message("spread over {0} of the photo", share)
 
 
 def _movement(before: Outline, after: Outline) -> str:
@@ -127,12 +133,14 @@ def _movement(before: Outline, after: Outline) -> str:
     return "stayed" if abs(growth) < 1 else "widened" if growth > 0 else "narrowed"
 
 
-def summaries(outlines: Sequence[Outline | None], parallel: bool) -> list[str]:
-    """A line for each layer: whether it moved, and how focused it is."""
+def summaries(
+    outlines: Sequence[Outline | None], parallel: bool, say: Callable[[str], str] = str
+) -> list[str]:
+    """A line for each layer: whether it moved, and how focused it is. `say` translates."""
     lines = []
     for before, now in zip([None, *outlines], outlines, strict=False):
-        line = _focus(now) if now else "looks everywhere"
+        parts = [_focus(now) if now else "looks everywhere"]
         if before and now and not parallel:
-            line = f"{_movement(before, now)}, {line}"
-        lines.append(line.capitalize())
+            parts.insert(0, _movement(before, now))
+        lines.append(", ".join(map(say, parts)).capitalize())
     return lines

@@ -14,6 +14,7 @@ from san_core.drawing.description import Description, overview_title
 from san_core.drawing.outline import Point, label_places, layer_colour, moved, outline_of, summaries
 from san_core.drawing.overlay import outlined, overlay
 from san_core.language.catalogues import Language
+from san_core.system.messages import Message
 
 OUTLINED_SIZE = (900, 900)  # a small photo is enlarged, so that its lines are smooth
 
@@ -31,23 +32,24 @@ class Panel:
 def panels_of(photo: Image.Image, result: Description, style: str, say: Language) -> list[Panel]:
     maps = [np.array(weights, dtype=np.float32) for weights in result["attention"]]
     if style == "outline" and maps:
-        panels = _outlined_panels(ImageOps.contain(photo, OUTLINED_SIZE), result, maps)
+        panels = _outlined_panels(ImageOps.contain(photo, OUTLINED_SIZE), result, maps, say)
     else:
         pictures = (overlay(photo, weights, style) for weights in maps)
         panels = [Panel(photo, "Photo"), *map(Panel, pictures, result["titles"])]
     steering = {"blocked": result["experiment"]["block"], "forced": result["experiment"]["force"]}
     for change, by_layer in steering.items():
         for layer, boxes in by_layer.items():
-            panels[layer].title += f" ({change})" * bool(boxes)
+            if boxes:
+                panels[layer].title = Message("{0} ({1})", panels[layer].title, Message(change))
             panels[layer].boxes += [(change, box) for box in boxes]
     for panel in panels:
         panel.title = say(panel.title)
-        panel.summary = "\n".join(map(say, panel.summary.split(", ")))
+        panel.summary = panel.summary.replace(", ", "\n")
     return panels
 
 
 def _outlined_panels(
-    photo: Image.Image, result: Description, maps: Sequence[np.ndarray]
+    photo: Image.Image, result: Description, maps: Sequence[np.ndarray], say: Language
 ) -> list[Panel]:
     outlines = [outline_of(weights) for weights in maps]
     by_layer = dict(enumerate(outlines, start=1))
@@ -59,7 +61,7 @@ def _outlined_panels(
         first.arrows = [
             (a.centre, b.centre) for a, b in pairwise(outlines) if a and b and moved(a, b)
         ]
-    lines = summaries(outlines, result["parallel"])
+    lines = summaries(outlines, result["parallel"], say)
     pictures = (outlined(photo, {layer: found}) for layer, found in by_layer.items())
     return [first, *map(Panel, pictures, result["titles"], lines)]
 

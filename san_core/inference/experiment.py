@@ -13,6 +13,7 @@ from san_core.data.example import Box
 from san_core.errors import InputError
 from san_core.model.architecture import Architecture
 from san_core.model.steering import Steering
+from san_core.system.messages import Message, joined
 
 WHOLE_PHOTO: Box = (0.0, 0.0, 1.0, 1.0)
 COVER_COLOUR = (128, 128, 128)
@@ -39,11 +40,13 @@ class Experiment:
     def __bool__(self) -> bool:
         return bool(self.cover or self.block or self.force)
 
-    def __str__(self) -> str:
+    def in_words(self) -> str:
         """For a caption, so that a steered map is never taken for the model's own."""
         parts = ["pixels covered"] if self.cover else []
-        parts += [f"layer {layer} partly blocked" for layer in sorted(self.block)]
-        return ", ".join(parts + [f"layer {layer} forced" for layer in sorted(self.force)])
+        parts += [Message("layer {0} partly blocked", layer) for layer in sorted(self.block)]
+        return joined(
+            ", ", *parts, *[Message("layer {0} forced", layer) for layer in sorted(self.force)]
+        )
 
     def covered(self, photo: Image.Image) -> Image.Image:
         painted, (width, height) = photo.copy(), photo.size
@@ -56,11 +59,16 @@ class Experiment:
         for layer in (*self.block, *self.force):
             if layer not in range(1, architecture.looks + 1):
                 raise InputError(
-                    f"There is no layer {layer!r}: this model has {architecture.looks}, "
-                    "counted from 1."
+                    Message(
+                        "There is no layer {0}: this model has {1}, counted from 1.",
+                        f"{layer!r}",
+                        architecture.looks,
+                    )
                 )
         if both := self.block.keys() & self.force.keys():
-            raise InputError(f"Layer {min(both)} cannot be both blocked and forced: choose one.")
+            raise InputError(
+                Message("Layer {0} cannot be both blocked and forced: choose one.", min(both))
+            )
         return Steering(
             {layer - 1: _blocked(boxes, architecture.grid) for layer, boxes in self.block.items()},
             {
@@ -73,7 +81,7 @@ class Experiment:
 def _boxes(boxes: Boxes) -> tuple[Box, ...]:
     try:
         if len(boxes) > MAX_BOXES:
-            raise InputError(f"An experiment takes at most {MAX_BOXES:,} boxes.")
+            raise InputError(Message("An experiment takes at most {0} boxes.", f"{MAX_BOXES:,}"))
         checked = tuple((float(a), float(b), float(c), float(d)) for a, b, c, d in boxes)
     except InputError:
         raise
@@ -82,8 +90,11 @@ def _boxes(boxes: Boxes) -> tuple[Box, ...]:
     for x0, y0, x1, y1 in checked:
         if not (0 <= x0 <= x1 - 1e-4 and 0 <= y0 <= y1 - 1e-4 and max(x1, y1) <= 1):
             raise InputError(
-                f"The box {(x0, y0, x1, y1)} must be in fractions of the photo, from 0 to 1, with "
-                "x0 < x1 and y0 < y1."
+                Message(
+                    "The box {0} must be in fractions of the photo, from 0 to 1, with x0 < x1 and "
+                    "y0 < y1.",
+                    (x0, y0, x1, y1),
+                )
             )
     return checked
 

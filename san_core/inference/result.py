@@ -83,7 +83,7 @@ class Result:
                 "block": {**changes.block},
                 "force": {**changes.force},
             },
-            steered=str(changes),
+            steered=changes.in_words(),
         )
 
     # The drawing is imported late, because matplotlib is slow to import.

@@ -15,6 +15,7 @@ from san_core.backbones.dino import Dino
 from san_core.backbones.siglip import ImageBlocks
 from san_core.backbones.transformer import Transformer
 from san_core.errors import InputError
+from san_core.system.messages import Message
 from san_core.system.scheduler import scheduler
 
 BLOCKS = (1, 6, 12)
@@ -39,7 +40,7 @@ def feature_pictures(backbone: Backbone, photo: Image.Image) -> list[FeaturePict
 def _blocks(backbone: Backbone, photo: Image.Image) -> dict[str, Tensor]:
     reader, positions = _reader(backbone)
     return {
-        f"block {block} of {BLOCKS[-1]}": features - features @ position.T @ position
+        Message("block {0} of {1}", block, BLOCKS[-1]): features - features @ position.T @ position
         for block, features, position in zip(BLOCKS, reader(photo), positions, strict=True)
     }
 
@@ -73,7 +74,7 @@ def _convolutions(backbone: Backbone, photo: Image.Image) -> dict[str, Tensor]:
     module(backbone.pixels([photo]))
     maps = [output for output in outputs if output.ndim == 4]
     depths = (0, len(maps) // 2) if maps else ()  # a network with no ReLU shows only its end
-    early = {f"convolution {at + 1}": _untiled(maps[at]) for at in depths}
+    early = {Message("convolution {0}", at + 1): _untiled(maps[at]) for at in depths}
     return early | {"last layer": backbone([photo])[0].float()}
 
 

@@ -1,22 +1,21 @@
 """The catalogues in assets/languages. viewer/static/language.js reads them by the same rules.
 
-A key is the English text. In it, {0} stands for a part that varies. A translation writes {0} to
-keep that part as it is, {0!} to translate it too, or {0*} where it must be the name of a thing.
+A key is a message's id: its English, with {0} for a value. Only questions are matched as finished
+text, against the frames in questions.toml, since people type them.
 """
 
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 from san_core.errors import InputError
+from san_core.system.messages import Message, ThingName
 from san_core.system.resources import shipped
 
-SLOT = re.compile(r"\{(\d)([!*]?)\}")
-NEXT_SENTENCE = re.compile(r"(?<=[.?]) (?=[A-Z“\d])")
-LONGEST = 700  # characters: nothing longer is in a catalogue
+SLOT = re.compile(r"\{(\d)\}")
 
 
 @dataclass(frozen=True)
@@ -26,29 +25,27 @@ class Language:
     script: str = ""
     fonts: Sequence[str] = ()
     install: str = ""  # a package that has one of the fonts
-    page: Mapping[str, str] = field(default_factory=dict)  # looked up by the whole key
-    sentences: Mapping[str, str] = field(default_factory=dict)  # matched against finished text
+    page: Mapping[str, str] = field(default_factory=dict)  # the scripts' messages, by id
+    sentences: Mapping[str, str] = field(default_factory=dict)  # Python's, and the examples'
+    questions: Mapping[str, str] = field(default_factory=dict)  # frames, with {0} for a thing
     words: Mapping[str, str] = field(default_factory=dict)  # answers
     things: Mapping[str, str] = field(default_factory=dict)  # what a question can be about
     colours: Mapping[str, str] = field(default_factory=dict)  # which may stand before a thing
 
     def __call__(self, text: str) -> str:
-        """In this language, or in English where the catalogue lacks it."""
-        return self.translated(text) or text
+        """A message in this language, or in English where the catalogue lacks it."""
+        if isinstance(text, ThingName):
+            return self.thing(text) or text
+        if not (isinstance(text, Message) and text.values):
+            return self.translation(text) or text
+        values = [self(v) if isinstance(v, Message | ThingName) else v for v in text.values]
+        return SLOT.sub(lambda slot: values[int(slot[1])], self.translation(text.id) or text.id)
 
-    def translated(self, text: str) -> str | None:
-        if (known := self.page.get(text) or self.sentences.get(text)) or len(text) > LONGEST:
-            return known
-        parts = NEXT_SENTENCE.split(text)
-        if len(parts) > 1 and all(each := [self.translated(part) for part in parts]):
-            return "".join(filter(None, each))
-        return self._matched(text)
+    def translation(self, id: str) -> str | None:
+        return self.page.get(id) or self.sentences.get(id)
 
-    def _matched(self, text: str) -> str | None:
-        for pattern, translation in self._patterns:
-            if (found := pattern.fullmatch(text)) and (filled := self._filled(translation, found)):
-                return filled
-        return None
+    def meaning(self, question: str) -> str | None:
+        return self.translation(question) or self._framed(question)
 
     def gloss(self, name: str) -> str | None:
         """Of an answer, or of a thing's name."""
@@ -56,38 +53,20 @@ class Language:
 
     def thing(self, name: str) -> str | None:
         """Of a name such as "cup" or "red circle", or of a scene's "object directly left of..."."""
-        if ", " in name:
-            each = [self.thing(one) for one in name.split(", ")]
-            return ", ".join(filter(None, each)) if all(each) else None
         colour, _, rest = name.partition(" ")
         if name in self.things or name.startswith("object "):
-            return self.things.get(name) or self._matched(name)
+            return self.things.get(name) or self._framed(name)
         both = colour in self.colours and rest in self.things
         return self.colours[colour] + self.things[rest] if both else None
 
-    def _filled(self, translation: str, found: re.Match[str]) -> str | None:
-        def part(slot: re.Match[str]) -> str | None:
-            text = found[int(slot[1]) + 1]
-            if not slot[2] or not re.search("[A-Za-z]", text):
-                return text
-            return self.thing(text) if slot[2] == "*" else self.translated(text)
-
-        parts = {slot[0]: part(slot) for slot in SLOT.finditer(translation)}
-        return (
-            SLOT.sub(lambda slot: parts[slot[0]] or "", translation)
-            if all(parts.values())
-            else None
-        )
-
-    @cached_property
-    def _patterns(self) -> list[tuple[re.Pattern[str], str]]:
-        """The longest first, since "{0}, {1}" would fit almost anything."""
-        keys = sorted(filter(SLOT.search, self.sentences), key=len, reverse=True)
-        pieces = (map(re.escape, SLOT.split(key)[::3]) for key in keys)
-        return [
-            (re.compile("(.+?)".join(some)), self.sentences[key])
-            for key, some in zip(keys, pieces, strict=True)
-        ]
+    def _framed(self, text: str) -> str | None:
+        """By the longest frame that the text fills with a known thing."""
+        for frame in sorted(self.questions, key=len, reverse=True):
+            before, _, after = frame.partition("{0}")
+            fits = text.startswith(before) and text.endswith(after)
+            if name := fits and self.thing(text[len(before) : len(text) - len(after)]):
+                return self.questions[frame].replace("{0}", name)
+        return None
 
 
 def folder_of(code: str) -> Path:
@@ -115,6 +94,7 @@ def load_language(code: str) -> Language:
         **files["language"],
         page=page,
         sentences=sentences,
+        questions=files.get("questions", {}),
         words=words,
         things=things,
         colours=colours,

@@ -11,6 +11,7 @@ from PIL import ExifTags, Image, ImageFile
 
 from san_core.errors import InputError
 from san_core.photos.strips import ROWS, strips
+from san_core.system.messages import Message
 
 WHITES = (255, 1023, 4095, 16383, 65535)
 WIDENED = 257  # what an 8-bit value is multiplied by when it is saved in 16 bits
@@ -114,8 +115,11 @@ def eight_bit_colour(opened: Callable[[], ImageFile.ImageFile], name: str) -> Im
         return image
     if high_only:  # it decodes compressed planes in one byte order, whatever it is told
         raise InputError(
-            f"{name} is a dark 16-bit TIFF with its colours in compressed planes: save it as PNG, "
-            "or uncompressed."
+            Message(
+                "{0} is a dark 16-bit TIFF with its colours in compressed planes: save it as "
+                "PNG, or uncompressed.",
+                name,
+            )
         )
     whites = np.array([white if top <= white else WHITES[-1] for top in tops])  # alpha may differ
     highs = [zlib.compress(strip.tobytes(), 1) for _, strip in strips(image)]

@@ -19,6 +19,7 @@ from san_core.errors import InputError
 from san_core.photos.bit_depth import eight_bit_colour, eight_bit_grey, has_deep_colour
 from san_core.photos.colour_spaces import ColourSpace, colour_space, in_srgb
 from san_core.photos.strips import strips
+from san_core.system.messages import Message
 from san_core.system.scheduler import scheduler
 
 register_heif_opener()
@@ -61,12 +62,16 @@ def _file(path: Path) -> Iterator[tuple[io.BufferedReader, int]]:
             return
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
-        raise InputError(f"Cannot read the photo {path}: {cause}.") from error
-    raise InputError(f"{path.name} is over the limit of {MAX_BYTES // 10**6} MB: shrink it.")
+        raise InputError(Message("Cannot read the photo {0}: {1}.", path, cause)) from error
+    raise InputError(
+        Message("{0} is over the limit of {1} MB: shrink it.", path.name, MAX_BYTES // 10**6)
+    )
 
 
 def _too_large(name: str) -> InputError:
-    return InputError(f"{name} is over the limit of {MAX_PIXELS // 10**6} megapixels: shrink it.")
+    return InputError(
+        Message("{0} is over the limit of {1} megapixels: shrink it.", name, MAX_PIXELS // 10**6)
+    )
 
 
 @contextmanager
@@ -78,9 +83,11 @@ def _decoding(name: str) -> Iterator[None]:
     except Image.DecompressionBombError as error:
         raise _too_large(name) from error
     except UnidentifiedImageError as error:
-        raise InputError(f"{name} is not a photo: use JPEG, PNG, WebP, HEIC or GIF.") from error
+        raise InputError(
+            Message("{0} is not a photo: use JPEG, PNG, WebP, HEIC or GIF.", name)
+        ) from error
     except Exception as error:  # each of Pillow's decoders fails in ways of its own
-        raise InputError(f"{name} is damaged or cut short: save it again.") from error
+        raise InputError(Message("{0} is damaged or cut short: save it again.", name)) from error
 
 
 def _header(content: bytes) -> ImageFile.ImageFile:
@@ -131,7 +138,7 @@ def _open(source: PhotoSource) -> Opened:
     if source.width * source.height > MAX_PIXELS:
         raise _too_large(name)
     if not source.width * source.height:
-        raise InputError(f"{name} has no pixels.")
+        raise InputError(Message("{0} has no pixels.", name))
     if not content:
         with _decoding(name):
             if content := _file_behind(source):
@@ -144,7 +151,7 @@ def _open(source: PhotoSource) -> Opened:
 def _colour_space(image: Image.Image, name: str, content: bytes) -> ColourSpace:
     space = colour_space(image, content)
     if space.hdr:  # it has no one look in sRGB: each program dims it by a rule of its own
-        raise InputError(f"{name} is an HDR photo: export it as an ordinary JPEG.")
+        raise InputError(Message("{0} is an HDR photo: export it as an ordinary JPEG.", name))
     return space
 
 

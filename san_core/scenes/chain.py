@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from san_core.errors import InputError
 from san_core.scenes.world import Scene, SceneObject
+from san_core.system.messages import Message, ThingName
 
 ATTRIBUTES = ("colour", "shape")
 DIRECTIONS = {"left of": (0, -1), "right of": (0, 1), "above": (-1, 0), "below": (1, 0)}
@@ -61,7 +62,11 @@ def reach(scene: Scene, start: SceneObject, move: str) -> list[SceneObject]:
 
 
 def _only(found: list[SceneObject], what: str) -> SceneObject:
-    if len(found) != 1:
-        amount = "more than one" if found else "no"
-        raise InputError(f"This scene has {amount} {what}; change the question or the scene.")
+    name = ThingName(what)
+    if not found:
+        raise InputError(Message("This scene has no {0}; change the question or the scene.", name))
+    if found[1:]:
+        raise InputError(
+            Message("This scene has more than one {0}; change the question or the scene.", name)
+        )
     return found[0]

@@ -7,6 +7,7 @@ import unicodedata
 from san_core.errors import InputError
 from san_core.scenes.chain import ATTRIBUTES, Chain
 from san_core.scenes.world import COLOURS, SHAPES
+from san_core.system.messages import Message
 
 _MAX_CHARACTERS = 300
 _NOUNS = ("one", "object", "thing", "shape")
@@ -92,7 +93,9 @@ def phrase(chain: Chain, rng: random.Random) -> str:
 def parse(text: str) -> Chain:
     """The chain that a typed question means, or an InputError if it is in no known phrasing."""
     if len(text) > _MAX_CHARACTERS:
-        raise InputError(f"The question is too long; keep it to {_MAX_CHARACTERS} characters.")
+        raise InputError(
+            Message("The question is too long; keep it to {0} characters.", _MAX_CHARACTERS)
+        )
     words = " ".join(re.findall(r"\w+", unicodedata.normalize("NFKC", text).lower()))
     words = re.sub(r"^what ?s\b", "what is", words.replace("color", "colour"))
     words = " ".join(word for word in words.split() if word not in _ADVERBS)

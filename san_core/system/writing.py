@@ -19,6 +19,7 @@ from filelock import FileLock, Timeout
 from platformdirs import user_state_path
 
 from san_core.errors import InputError
+from san_core.system.messages import Message
 
 PICTURES = "pictures"  # the kind of every figure and sheet
 OR_FORCE = "name another file, or replace it with --force (in Python, force=True)."
@@ -31,8 +32,11 @@ def writing_to(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(
-            f"Cannot write {path} ({error.strerror or error}): free some space or choose "
-            "another place."
+            Message(
+                "Cannot write {0} ({1}): free some space or choose another place.",
+                path,
+                error.strerror or error,
+            )
         ) from error
 
 

@@ -9,6 +9,7 @@ from PIL import Image
 from san_core.drawing.description import Description
 from san_core.drawing.scale import colour_table
 from san_core.language.catalogues import load_language
+from san_core.system.messages import with_ids
 
 LONGEST_SIDE = 1024
 FEW_COLOURS = 4096  # a drawing, such as a scene, whose edges JPEG would smear
@@ -25,9 +26,9 @@ def viewer_json(
     say = load_language(language)
     words = {answer: say.gloss(answer) for answer, _ in description["top"]}
     catalogue = {"page": say.page, "sentences": say.sentences, "words": words}
-    catalogue |= {"things": say.things, "colours": say.colours}
+    catalogue |= {"questions": say.questions, "things": say.things, "colours": say.colours}
     picture = data_url(file.getvalue(), kind)
-    return {**description, "photo": picture, "style": style, "catalogue": catalogue}
+    return {**with_ids(description), "photo": picture, "style": style, "catalogue": catalogue}
 
 
 def data_url(picture: bytes, kind: str) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from san_core.errors import InputError
+from san_core.system.messages import Message
 from san_core.words.instructions import without_instructions
 
 MAX_WORDS = 60
@@ -66,11 +67,14 @@ def question_words(question: str) -> list[str]:
     words = tokenize(question[:MAX_CHARACTERS])
     if len(question) > MAX_CHARACTERS or len(words) > MAX_WORDS:
         raise InputError(
-            f"The question is too long: the limit is {MAX_WORDS} words "
-            f"and {MAX_CHARACTERS} characters."
+            Message(
+                "The question is too long: the limit is {0} words and {1} characters.",
+                MAX_WORDS,
+                MAX_CHARACTERS,
+            )
         )
     if not words:
-        raise InputError(f"The question is empty: type 1 to {MAX_WORDS} words.")
+        raise InputError(Message("The question is empty: type 1 to {0} words.", MAX_WORDS))
     return words
 
 

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from demo.lesson.tour import cards
 from san_core.language.catalogues import load_language
+from san_core.system.messages import Message, ThingName, joined, with_ids
 from tests.browser.asking import THINGS, answer, ask, drag, settled, unfold
 
 ZH = "?lang=zh"
@@ -119,17 +120,29 @@ def test_the_saved_page_is_in_chinese_too(visit, browse, tmp_path):
 
 @pytest.mark.parametrize("code", ["zh", "en"])
 def test_the_scripts_translate_as_python_does(visit, code):
-    texts = [
-        "Moved left, focused on 9% of the photo",
-        "2 looks, answers only; 10 of 196 regions; beats both controls",
-        "Layer 2 points at the wrong place. “a, b” is not among the answers that it can give.",
-        "What shape is the object directly left of the red circle?",
-        "This scene has no blue object; change the question or the scene.",
-        "What colour is the zeppelin?",
-        "$& (.*) is not a photo: use JPEG, PNG, WebP, HEIC or GIF.",
+    wrong = Message("{0} points at the wrong place.", Message("Layer {0}", 2))
+    messages = [
+        joined("; ", joined(", ", Message("{0} looks", 2), "answers only"), "beats both controls"),
+        joined(" ", wrong, Message("“{0}” is not among the answers that it can give.", "a, b")),
+        Message(
+            "This scene has no {0}; change the question or the scene.", ThingName("blue object")
+        ),
+        Message("{0} is not a photo: use JPEG, PNG, WebP, HEIC or GIF.", "$& {0} Ask"),
+        Message("Not in any catalogue: {0}", 1),
         "constructor",
     ]
-    script = f"""import("./page/static/viewer/language.js")
-        .then(({{ translated }}) => {json.dumps(texts)}.map((text) => translated(text)))"""
-    page = visit(query=f"?lang={code}&model=scenes")
-    assert page.evaluate(script) == list(map(load_language(code).translated, texts))
+    questions = [
+        "What shape is the object directly left of the red circle?",
+        "What colour is the zeppelin?",
+        "Is there an apple?",
+        "constructor",
+    ]
+    script = f"""import("./page/static/viewer/language.js").then(({{ t, meaningOf }}) => [
+        {json.dumps(with_ids(messages))}.map((message) => t(message)),
+        {json.dumps(questions)}.map(meaningOf),
+    ])"""
+    page, language = visit(query=f"?lang={code}&model=scenes"), load_language(code)
+    assert page.evaluate(script) == [
+        [*map(language, messages)],
+        [*map(language.meaning, questions)],
+    ]

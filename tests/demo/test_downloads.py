@@ -1,5 +1,6 @@
 """No request waits for a backbone's download. browser/test_download.py has the page's side."""
 
+import re
 import time
 
 import pytest
@@ -29,7 +30,7 @@ def test_scenes_work_and_photos_are_refused_until_one_download_has_served_them_a
     for model in ("photos", "photos-answers-only"):
         with pytest.raises(StillDownloading, match="still downloading") as refusal:
             site.ask(Case(model=model, **FIRST["photos"]))
-    assert load_language("zh").translated(str(refusal.value))
+    assert not re.search("download|tried", load_language("zh")(refusal.value.message))
     assert {one["right"] for one in ask.suggestions(site, "example:trio", "photos")} == {None}
     slow_hub.share = 0.25
     pending = site.catalogue.downloads.pending
@@ -50,7 +51,7 @@ def test_a_failure_is_told_until_bytes_arrive_again(slow_hub):
     until(lambda: pending() and slow_hub.attempts == 2)
     with pytest.raises(StillDownloading, match=r"could not be downloaded.*tried again") as refusal:
         site.catalogue.model("photos")
-    assert load_language("zh").translated(str(refusal.value))
+    assert not re.search("download|tried", load_language("zh")(refusal.value.message))
     assert pending()[0]["failure"] == str(refusal.value)
     slow_hub.share = 0.5
     assert pending()[0]["failure"] == ""

@@ -25,7 +25,10 @@ def test_a_reply_is_the_model_s_own_with_the_experiment_applied(client, tiny_mod
     box = [[0.0, 0.0, 0.5, 0.25]]
     reply = client.post("answer", json=CASE | {"experiment": {"force": {"1": box}}}).json()
     alone = tiny_model.ask(scenes.draw(scenes.random_scene(3)), CASE["question"], force={1: box})
-    assert (reply["answer"], reply["steered"]) == (alone.answer, "layer 1 forced")
+    assert (reply["answer"], reply["steered"]) == (
+        alone.answer,
+        {"id": "layer {0} forced", "values": ["1"]},
+    )
     assert reply["attention"][0][0] == [0.5, 0.5, 0, 0]
     np.testing.assert_allclose(reply["attention"], alone.attention, atol=1e-6)
 

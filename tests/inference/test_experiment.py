@@ -61,7 +61,7 @@ def test_forcing_onto_the_whole_photo_makes_a_layer_uniform(ask):
 def test_an_experiment_is_named_and_leaves_the_model_as_it_was(ask):
     before = ask()
     steered = ask(cover=[TOP_RIGHT], block={1: [LEFT_HALF]}, force={2: [TOP_RIGHT]})
-    assert str(steered.experiment) == "pixels covered, layer 1 partly blocked, layer 2 forced"
+    assert steered.describe()["steered"] == "pixels covered, layer 1 partly blocked, layer 2 forced"
     after = ask(cover=[], block={1: []})
     assert not after.experiment
     assert after.top == before.top

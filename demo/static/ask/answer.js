@@ -3,7 +3,7 @@
 import { subscribe } from "../shell/state.js";
 import { amongChoices, said, unknownWords } from "../viewer/answer.js";
 import { fill, h, percent } from "../viewer/dom.js";
-import { t, translated } from "../viewer/language.js";
+import { meaningOf, t } from "../viewer/language.js";
 import { bars } from "../viewer/widgets.js";
 import { asideNote } from "./experiment.js";
 import { wayToPhrases } from "./phrases.js";
@@ -22,7 +22,7 @@ export function answerCard() {
 }
 
 function meaning({ plain }) {
-  return translated(plain) && h("span", { class: "meant" }, t`The question means: ${translated(plain)}`);
+  return meaningOf(plain) && h("span", { class: "meant" }, t`The question means: ${meaningOf(plain)}`);
 }
 
 function absence({ truth, attention }) {

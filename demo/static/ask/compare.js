@@ -5,7 +5,7 @@ import { currentCase, modelNamed, state, subscribe, update } from "../shell/stat
 import { questionField } from "../shell/typing.js";
 import { amongChoices, said, unknownWords } from "../viewer/answer.js";
 import { fill, h, refill } from "../viewer/dom.js";
-import { english, t, translated } from "../viewer/language.js";
+import { english, meaningOf, t } from "../viewer/language.js";
 import { asideNote } from "./experiment.js";
 import { sideMaps } from "./maps.js";
 import { modelName, modelSwitches, rivalOf } from "./models.js";
@@ -37,7 +37,7 @@ export function comparison() {
     const suits = modelNamed(chosen.model)?.world === modelNamed(state.model).world;
     const name = suits ? chosen.model : rivalOf(state.model);
     const asked = { ...currentCase(name), question: chosen.question ?? state.question };
-    fill(question, english(reply.question, translated(reply.plain)));
+    fill(question, english(reply.question, meaningOf(reply.plain)));
     fill(model, modelName(reply.case.model));
     if (document.activeElement !== field) field.show(asked.question);
     refill(switches, modelName(name), modelSwitches(name, (picked) => choose({ model: picked })));

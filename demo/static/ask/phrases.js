@@ -36,7 +36,7 @@ export function phrases() {
     const listed = (names) => names.map((name) => [name, `${named(name)} ${name}`]).sort((a, b) => compare(a[1], b[1])).map((pair) => option(...pair));
     const group = (label, names) => names.length > 0 && h("optgroup", { label }, listed(names));
     fill(things, option("", t`A thing`), group(t`For this picture`, found.here), group(t`All that the model knows`, found.things));
-    fill(frames, option("", t`What to ask about it`), found.frames.map((frame) => option(frame, t(frame.replace("{0}", "……")))));
+    fill(frames, option("", t`What to ask about it`), found.frames.map((frame) => option(frame, t({ id: frame, values: ["……"] }))));
     for (const menu of [things, frames]) menu.options[0].disabled = true;
     match();
   }

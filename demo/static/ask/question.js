@@ -4,7 +4,7 @@ import { get, latest } from "../shell/server.js";
 import { follow, state, subscribe, update } from "../shell/state.js";
 import { questionField } from "../shell/typing.js";
 import { fill, h } from "../viewer/dom.js";
-import { english, t, translated } from "../viewer/language.js";
+import { english, meaningOf, t } from "../viewer/language.js";
 import { verdict } from "../viewer/widgets.js";
 
 /** `retry` is for Enter on an unchanged question, after a refusal that may have passed. */
@@ -21,7 +21,7 @@ function chip({ question, plain, right, absent }) {
     "button",
     { type: "button", class: `chip ${absent ? "absent" : ""}`, "data-question": question, onclick },
     verdict(right),
-    h("span", {}, english(question, translated(plain))),
+    h("span", {}, english(question, meaningOf(plain))),
     absent && h("small", {}, t`not there`),
   );
 }

@@ -4,7 +4,7 @@ import { openInAsk } from "../ask/open.js";
 import { Panel } from "../shell/panel.js";
 import { post } from "../shell/server.js";
 import { fill, h, percent } from "../viewer/dom.js";
-import { english, t, translated } from "../viewer/language.js";
+import { english, meaningOf, t } from "../viewer/language.js";
 import { peak } from "../viewer/panel.js";
 import { guidedBadge, verdict } from "../viewer/widgets.js";
 import { KINDS } from "./kinds.js";
@@ -39,7 +39,7 @@ export function card(found, model) {
     h(
       "div",
       { class: "asked" },
-      h("h3", {}, english(question, translated(plain))),
+      h("h3", {}, english(question, meaningOf(plain))),
       h("span", { class: "kind badge" }, KINDS[kind].name),
     ),
     h(

@@ -1,12 +1,12 @@
 // A chart is a table of bars, so that a screen reader gets every figure too.
 
 import { h } from "../viewer/dom.js";
-import { t, translated } from "../viewer/language.js";
+import { inEnglish, t, translated } from "../viewer/language.js";
 
 const figure = (value) => value.toFixed(1).replace("-", "−");
 
 /** A model or a data set keeps its name in every language. */
-const heading = (name) => translated(name) ?? h("span", { lang: "en" }, name);
+const heading = (name) => translated(name) ?? h("span", { lang: "en" }, inEnglish(name));
 
 /** Where the bars end. All start at 0, and a chart's columns share one scale. */
 function scaleOf({ rows }) {
@@ -50,7 +50,7 @@ export function chartTable(chart) {
   const rows = chart.rows.map(({ name, note, kind, rates, paper }) =>
     h(
       "tr",
-      { class: kind, "data-row": name },
+      { class: kind, "data-row": inEnglish(name) },
       h("th", { scope: "row" }, heading(name), note && h("small", {}, t(note))),
       rates.map((rate, at) => cell(rate, paper?.[at], t(chart.columns[at]), scale, chart.unit === "%" && "%")),
     ),

@@ -32,8 +32,8 @@ function key({ rows }) {
 }
 
 function section(chart, text) {
-  const folds = Object.entries(chart.folded).map(([title, more]) =>
-    h("details", { class: "fold" }, h("summary", {}, t(title)), chartTable(more)),
+  const folds = Object.values(chart.folded).map((more) =>
+    h("details", { class: "fold" }, h("summary", {}, t(more.title)), chartTable(more)),
   );
   return h("section", { class: "card", "data-chart": chart.name }, lesson(text[chart.name]), chartTable(chart), key(chart), folds);
 }

@@ -29,7 +29,7 @@ const send = (address, options, kind = "json") =>
     if (response.status === 413) throw new Error(t`That is more than the server takes at once: send less.`);
     const refusal = await response.json().catch(() => ({}));
     if (refusal.awaits) onAwaited?.(refusal.awaits);
-    throw new Error(t(refusal.detail) ?? t`The server could not do that: try again.`);
+    throw new Error(t(refusal.message ?? refusal.detail) ?? t`The server could not do that: try again.`);
   });
 
 const asJson = (body) => ({ body: JSON.stringify(body), type: "application/json" });

@@ -12,7 +12,7 @@ export async function twoQueries(asked) {
   const group = new Set();
   const panels = [[before, t`Before the first look: only the words`], [after, t`After it: the words, and what it saw`]].map(async ([map, title]) => {
     const panel = new Panel({ group });
-    await panel.show({ photo: asked.photo, cover: asked.experiment?.cover, map, layer: 2, title, alt: title, summary: t(scale.outliner.summary(map)) });
+    await panel.show({ photo: asked.photo, cover: asked.experiment?.cover, map, layer: 2, title, alt: title, summary: scale.outliner.summary(map) });
     return panel.element;
   });
   const [without, own] = (rates ?? []).map((rate) => percent(rate / 100));

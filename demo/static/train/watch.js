@@ -3,7 +3,7 @@
 import { legend, Panel } from "../shell/panel.js";
 import { site } from "../shell/state.js";
 import { fill, h, percent } from "../viewer/dom.js";
-import { english, t, translated } from "../viewer/language.js";
+import { english, meaningOf, t } from "../viewer/language.js";
 import { guidedBadge, verdict } from "../viewer/widgets.js";
 import { Curve } from "./curve.js";
 
@@ -34,7 +34,7 @@ export class Watch {
       h(
         "div",
         { class: "looks" },
-        h("h2", {}, english(watched.question, translated(watched.question))),
+        h("h2", {}, english(watched.question, meaningOf(watched.question))),
         this.said,
         h("div", { class: "maps" }, this.panels.map((panel) => panel.element)),
         h("div", { class: "under" }, legend(watched.grid), this.replay),

@@ -22,7 +22,7 @@ class Column {
   constructor(attempt, group) {
     this.panels = attempt.attention.map(() => new Panel({ group }));
     this.answer = h("p", { class: "answer" });
-    const name = t(attempt.guided ? attempt.title : `${attempt.title}, ${attempt.training}`);
+    const name = attempt.guided ? t(attempt.title) : t`${t(attempt.title)}, ${t(attempt.training)}`;
     const open = { class: "open", "aria-label": t`Open in Ask: ${name}`, onclick: () => openInAsk(this.case) };
     this.element = h(
       "article",

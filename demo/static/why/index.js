@@ -7,7 +7,7 @@ import { recallRuns } from "../shell/training.js";
 import { twoQueries } from "../shell/two-queries.js";
 import { questionField } from "../shell/typing.js";
 import { fill, h } from "../viewer/dom.js";
-import { english, named, t, translated } from "../viewer/language.js";
+import { english, meaningOf, named, t } from "../viewer/language.js";
 import { Attempts } from "./attempts.js";
 import { Editor, refOf } from "./editor.js";
 import { measuredTable, stepsInWords } from "./table.js";
@@ -18,7 +18,7 @@ function truthOf({ answer, steps, note, attempts }) {
   const unknown = attempts[0].unknown_words;
   const step = ({ name }, at) => h("li", {}, h("span", { class: "step" }, at + 1), named(name));
   return [
-    translated(attempts[0].plain) && h("span", { class: "meant" }, translated(attempts[0].plain)),
+    meaningOf(attempts[0].plain) && h("span", { class: "meant" }, meaningOf(attempts[0].plain)),
     answer && [
       h("span", { class: "soft" }, t`True steps`),
       h("ol", {}, steps.map(step)),

@@ -34,7 +34,7 @@ export function panelsOf(result, photo, scale, marks = {}) {
     photo,
     map,
     ...(layer
-      ? { layer, summary: t(scale.outliner.summary(map, !parallel && attention[layer - 2])) }
+      ? { layer, summary: scale.outliner.summary(map, !parallel && attention[layer - 2]) }
       : { looks: attention.length > 1 ? attention : [], arrows: !parallel }),
     cover: experiment.cover,
     marks: [...boxes(layer), ...(marks[layer] ?? [])],

@@ -1,5 +1,7 @@
 // Where a layer looked, as one area. drawing/outline.py explains the rule, and gives its numbers.
 
+import { t } from "./language.js";
+
 const upTo = (count) => [...Array(count).keys()];
 const total = (values) => values.reduce((sum, value) => sum + value, 0);
 const whole = (share) => `${Math.round(100 * share)}%`;
@@ -91,10 +93,11 @@ export class Outliner {
   /** One line: whether the look moved from the map before it, if there is one, and how focused it is. */
   summary(map, mapBefore) {
     const [now, before] = [this.of(map), mapBefore && this.of(mapBefore)];
-    if (!now) return "Looks everywhere";
-    const size = `${now.area <= this.rule.focused ? "focused on" : "spread over"} ${whole(Math.max(0.01, now.area))} of the photo`;
-    const focus = now.held < this.rule.faint ? `faint: only ${whole(now.held)} of its attention` : size;
-    const line = before ? `${this.movement(before, now)}, ${focus}` : focus;
+    const size = now && whole(Math.max(0.01, now.area));
+    let line = t`looks everywhere`;
+    if (now) line = now.area <= this.rule.focused ? t`focused on ${size} of the photo` : t`spread over ${size} of the photo`;
+    if (now && now.held < this.rule.faint) line = t`faint: only ${whole(now.held)} of its attention`;
+    if (now && before) line = t`${t(this.movement(before, now))}, ${line}`;
     return line[0].toUpperCase() + line.slice(1);
   }
 

@@ -3,7 +3,7 @@
 
 import { amongChoices, said, unknownWords } from "./answer.js";
 import { fill, h } from "./dom.js";
-import { english, t, translated, useCatalogue } from "./language.js";
+import { english, meaningOf, t, useCatalogue } from "./language.js";
 import { Maps, panelsOf } from "./maps.js";
 import { Scale } from "./scale.js";
 import { bars, styleSwitch } from "./widgets.js";
@@ -39,7 +39,7 @@ export class Viewer {
 
   describe(result) {
     const restyle = (style) => this.scale.restyle((this.chosen = style), this.root);
-    const asked = h("div", {}, h("p", { class: "question", dir: "auto" }, english(result.question, translated(result.question))), said(result), amongChoices(result), unknownWords(result));
+    const asked = h("div", {}, h("p", { class: "question", dir: "auto" }, english(result.question, meaningOf(result.question))), said(result), amongChoices(result), unknownWords(result));
     fill(this.heading, asked, bars(result.top));
     fill(this.styles, result.attention.length > 0 && styleSwitch(this.scale, restyle));
     fill(this.model, t`Model ${result.model}`);

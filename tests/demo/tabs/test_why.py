@@ -27,7 +27,7 @@ def test_each_attempt_is_that_model_s_own_answer_and_maps(site):
     assert [step["name"] for step in reply["steps"]] == ["red circle", "blue star"]
     assert [len(attempt["attention"]) for attempt in reply["attempts"]] == [1, 2, 2, 3, 2]
     assert [attempt["guided"] for attempt in reply["attempts"]] == [True] * 4 + [False]
-    assert reply["attempts"][1]["titles"] == ["Glimpse 1", "Glimpse 2"]
+    assert reply["attempts"][1]["titles"] == [{"id": "Glimpse {0}", "values": [n]} for n in "12"]
     for attempt in reply["attempts"]:
         alone = san_core.load(attempt["model"]).ask(scenes.draw(SCENE), QUESTION.text)
         assert (attempt["answer"], attempt["right"]) == (alone.answer, alone.answer == "star")
@@ -63,7 +63,10 @@ def test_each_map_is_marked_with_the_step_that_it_has_to_find(site, question, la
 )
 def test_without_one_true_answer_nobody_is_marked(site, question, photo, note):
     reply = compare(site, question, photo)
-    assert note in reply["note"] and (reply["answer"], reply["steps"]) == (None, [])
+    said = reply["note"]
+    if not isinstance(said, str):
+        said = said["id"].format(*(value["thing"] for value in said["values"]))
+    assert note in said and (reply["answer"], reply["steps"]) == (None, [])
     assert [attempt["right"] for attempt in reply["attempts"]] == [None] * 5
     assert not any(marks for attempt in reply["attempts"] for marks in attempt["marks"])
 

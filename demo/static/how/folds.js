@@ -4,7 +4,7 @@ import { loadPhoto } from "../shell/panel.js";
 import { latest, post } from "../shell/server.js";
 import { currentCase, follow } from "../shell/state.js";
 import { fill, h } from "../viewer/dom.js";
-import { t } from "../viewer/language.js";
+import { inEnglish, t } from "../viewer/language.js";
 import { readingPicture } from "./reading.js";
 import { lesson } from "./text.js";
 
@@ -49,7 +49,7 @@ async function depthPictures(depths, { photo }) {
     depths.map(({ name, picture }, at) =>
       figure(DEPTHS[at], t(name), { src: picture, class: "cells", alt: t`The features of ${t(name)}, as colours` }),
     ),
-    lesson(["depth method", depths[0].name.startsWith("block") && "depth in blocks"]),
+    lesson(["depth method", inEnglish(depths[0].name).startsWith("block") && "depth in blocks"]),
   ];
 }
 

@@ -8,7 +8,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import torch
@@ -21,7 +21,6 @@ from san_core.errors import InputError, if_out_of_memory
 from san_core.evaluation.outcomes import predict
 from san_core.evaluation.selection import (
     FEWEST_FOR_THRESHOLD,
-    unsure_threshold,
     validation_score,
     validation_scores,
 )
@@ -29,6 +28,7 @@ from san_core.photos.loading import content_key
 from san_core.system.device import best_device
 from san_core.system.writing import remove_partials, reserved
 from san_core.training.batches import CollatedBatch, prefetched
+from san_core.training.calibration import correct, with_thresholds
 from san_core.training.distributed import is_main_process, process_group
 from san_core.training.history import history_path, write_history
 from san_core.training.notices import notices
@@ -145,13 +145,14 @@ def _validate(run: Run, state: RunState) -> str:
 
 
 def _best_model(run: Run, state: RunState) -> Checkpoint:
-    """The best epoch's, with its threshold for `unsure`."""
+    """The best epoch's, corrected, and with its thresholds for `unsure`."""
     run.network.load_state_dict(state.best)
     model = run.word_vectors.extend(run.snapshot()) if run.word_vectors else run.snapshot()
-    if run.start and len(run.validation) < FEWEST_FOR_THRESHOLD:
+    correct(model, run.recipe, run.taught)
+    chosen = run.recipe.unsure_below or run.recipe.unsure_among_few
+    if run.start and len(run.validation) < FEWEST_FOR_THRESHOLD and not chosen:
         return model  # with the start's thresholds
-    outcomes = predict(model, run.validation, run.features)
-    return replace(model, unsure_below=unsure_threshold(outcomes))
+    return with_thresholds(model, run.recipe, run.validation, run.features)
 
 
 def _announce(run: Run) -> None:

@@ -108,12 +108,19 @@ class Recipe:
     bfloat16: bool = False
     seed: Count = 0
 
+    # After training
+    last_layer_gain: Annotated[float, POSITIVE] = 1.0
+    unsure_below: Share = 0.0  # from the validation questions
+    unsure_among_few: Share = 0.0  # as for other answers
+
     start_from: str = ""  # a model to fine-tune
 
     def __post_init__(self) -> None:
         require_valid_fields(self)
         if self.tied_words or self.backbone_questions:
             self._require_words()
+        if self.last_layer_gain != 1 and self.attention != "stacked":
+            raise InputError("last_layer_gain needs the attention stacked: leave it out.")
         self.architecture(words=2, answers=1)  # checks the sizes before any slow work
 
     def _require_words(self) -> None:

@@ -48,6 +48,7 @@ class Run:
     validation: list[Example]
     features: Features
     epochs: int
+    taught: int  # the first so many answers are those of some training question
     model: Checkpoint  # as it trains: its network may have the fast paths
     plain_network: SAN  # on the same weights, without them
     word_vectors: PretrainedWords | None
@@ -181,6 +182,7 @@ def prepare_run(data: DataSet, recipe: Recipe, processes: ProcessGroup, progress
         validation=validation,
         features=features,
         epochs=training_set.epochs(),
+        taught=taught,
         model=model,
         plain_network=network,
         word_vectors=word_vectors,

@@ -51,6 +51,7 @@ def test_a_checkpoint_copied_alone_gives_the_same_answers(
     random_checkpoint, scene_photo, tmp_path, variant
 ):
     notes = {"recipe": {"seed": 3}, "guided": True, "unsure_below": 0.25, "trained_on": "é.csv"}
+    notes["unsure_below_for"] = {"red": 0.75}
     original = replace(random_checkpoint(**variant), **notes)
     write_checkpoint(original, tmp_path / "here" / "first.safetensors")
     copy = shutil.copy(tmp_path / "here" / "first.safetensors", tmp_path / "any name")

@@ -98,7 +98,7 @@ def test_all_bad_rows_are_listed_by_their_number_in_a_spreadsheet(read, tmp_path
         "pics/a.png,what?,": "it has no answer",
         "pics/a.png,?,cat": "question is empty",
         f"pics/a.png,{'long ' * 300},cat": "limit is 60 words",
-        "pics/a.png,what?,cat,holdout": "'holdout' is not train, val or test",
+        "pics/a.png,what?,cat,extra": "'extra' is not train, val or test",
         "pics/a.png,what?,cat,,many": "not a whole number",
         "pics/a.png,what?,cat,,,1 2 3": "not four numbers",
         "pics/a.png,what?,cat,,,50 50 10 10": "covers nothing of the 200x100 photo",

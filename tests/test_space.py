@@ -12,6 +12,7 @@ import pytest
 from huggingface_hub import HfApi, RepoUrl, metadata_load
 from packaging.requirements import Requirement
 
+from san_core.backbones import siglip
 from san_core.checkpoint import read_checkpoint
 from scripts import upload_space
 
@@ -28,7 +29,7 @@ def test_the_front_matter_fits_spaces_and_the_requirements():
     assert (ROOT / settings["app_file"]).is_file()
     assert len(settings["short_description"]) <= 60
     assert settings["preload_from_hub"] == [
-        f"facebook/dinov2-small model.safetensors {read_checkpoint('photos').backbone.revision}"
+        f"{siglip.REPOSITORY} model.safetensors {read_checkpoint('photos').backbone.revision}"
     ]
 
 

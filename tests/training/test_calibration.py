@@ -14,7 +14,7 @@ def test_only_untaught_answers_that_name_no_whole_thing_are_lowered(random_check
     names = ("running", "nose", "chasing", "snout", "rabbit")
     model = replace(model, answers=names)
     before = model.network.w_u.bias.clone()
-    correct(model, load_recipe("photos-siglip2"), taught=2)
+    correct(model, load_recipe("photos"), taught=2)
     change = (model.network.w_u.bias - before)[: len(names)]
     torch.testing.assert_close(change, torch.tensor([0.0, 0, -5, -5, 0]))
 

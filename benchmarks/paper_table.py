@@ -14,6 +14,7 @@ import typer
 from benchmarks.harness import Daquar, run
 from benchmarks.tables import daquar_table
 from san_core.checkpoint import SUFFIX, read_checkpoint
+from san_core.data.example import Example
 from san_core.data.readers import read_data
 from san_core.errors import InputError
 from san_core.evaluation.outcomes import Outcome, features_for, predict
@@ -36,6 +37,10 @@ FOUR: Mapping[str, Settings] = {
     "SAN(2, LSTM)": {"layers": 2, "question": "lstm"},
     "SAN(2, CNN)": {"layers": 2, "question": "cnn"},
 }
+FOUR_AT_THE_PAPERS_WIDTHS = {
+    name: {**settings, "width": 500 if settings["question"] == "lstm" else 640}
+    for name, settings in FOUR.items()
+}
 PAPER = {  # accuracy, WUPS@0.9 and WUPS@0.0 of the four, from Yang et al. (2016)
     "official": [(28.9, 34.7, 68.5), (29.2, 35.1, 67.8), (29.3, 34.9, 68.1), (29.3, 35.1, 68.6)],
     "reduced": [(45.2, 49.6, 84.0), (45.2, 49.6, 83.7), (46.2, 51.2, 85.1), (45.5, 50.2, 83.6)],
@@ -57,12 +62,16 @@ def variants(vectors: str, resnet_size: int) -> dict[str, Settings]:
     return {name: {**FOUR[REFERENCE], **change} for name, change in changes.items()}
 
 
-def outcomes_of(folder: Path, name: str, recipe: Recipe) -> list[Outcome]:
+def trained(folder: Path, name: str, recipe: Recipe) -> Path:
     data = read_data(folder, recipe.split)
     print(f"{data.name}: {name}", file=sys.stderr)
     path = cache_folder() / "paper-table" / f"{run_fingerprint(data, recipe)}{SUFFIX}"
-    model = read_checkpoint(path if path.is_file() else train(data, recipe, path))
-    return predict(model, data.part("test"), features_for(model, data.part("test")))
+    return path if path.is_file() else train(data, recipe, path)
+
+
+def outcomes_of(model: Path, examples: Sequence[Example]) -> list[Outcome]:
+    checkpoint = read_checkpoint(model)
+    return predict(checkpoint, examples, features_for(checkpoint, examples))
 
 
 def paired_difference(outcomes: Sequence[Outcome], reference: Sequence[Outcome]) -> Rate:
@@ -70,8 +79,10 @@ def paired_difference(outcomes: Sequence[Outcome], reference: Sequence[Outcome])
     return mean_rate(gains, [outcome.example.photo for outcome in outcomes])
 
 
-def table(folder: Path, recipe: Recipe, rows: Mapping[str, Settings]) -> Table:
-    found = {name: outcomes_of(folder, name, recipe.changed(rows[name])) for name in rows}
+def table(folder: Path, recipe: Recipe, rows: Mapping[str, Settings], suffix: str = "") -> Table:
+    data = read_data(folder, recipe.split).with_validation(recipe.validation)
+    models = {name: trained(folder, name, recipe.changed(rows[name])) for name in rows}
+    found = {name: outcomes_of(models[name], data.part("test")) for name in rows}
     paper = dict(zip(FOUR, PAPER[recipe.split], strict=True))
 
     def row(name: str) -> dict[str, Any]:
@@ -84,16 +95,19 @@ def table(folder: Path, recipe: Recipe, rows: Mapping[str, Settings]) -> Table:
             "paper": paper.get(name),
             "difference": gain,
             "within_noise": gain and gain["low"] <= 0 <= gain["high"],
-        }
+        } | (validation(name) if recipe.validation else {})
 
-    data = found[REFERENCE][0].example.source
-    return {"data": data, "reference": REFERENCE, "rows": [row(name) for name in rows]}
+    def validation(name: str) -> dict[str, Rate]:
+        return {"validation": rate(o.right for o in outcomes_of(models[name], data.part("val")))}
+
+    return {"data": data.name + suffix, "reference": REFERENCE, "rows": [*map(row, rows)]}
 
 
 def main(
     data: Daquar,
     out: Path = shipped("checkpoints") / "tables" / "daquar.json",  # noqa: B008
     recipe: str = "daquar",
+    papers_recipe: str = "daquar-vgg",
     vectors: Annotated[str, typer.Option(help="A spaCy model or a GloVe file.")] = "en_core_web_lg",
     resnet_size: int = 224,
 ) -> None:
@@ -105,10 +119,10 @@ def main(
     reduced = table(data, base.changed({"split": "reduced"}), FOUR)
     rows = {**FOUR, **variants(vectors, resnet_size)}
     tables = [table(data, base.changed({"split": "official"}), rows), reduced]
-    backbone = f"{base.backbone} at {base.backbone_spec().size} px"
-    write_atomically(out, json.dumps({"backbone": backbone, "tables": tables}, indent=1).encode())
+    tables.append(table(data, load_recipe(papers_recipe), FOUR_AT_THE_PAPERS_WIDTHS, " on VGG-16"))
+    write_atomically(out, json.dumps({"tables": tables}, indent=1).encode())
     print(*map(daquar_table, tables), sep="\n\n")
-    print(f"\nThe backbone is {backbone}; the paper's is VGG-19 at 448 px.")
+    print(f"\nThe first two use {base.backbone}; the paper's backbone is VGG-19 at 448 px.")
     print("Intervals are 95%. A difference is noise where its paired interval includes 0.")
 
 

@@ -79,17 +79,21 @@ def _cell(rate: Figures, sign: str = "") -> str:
 
 
 def daquar_table(table: Figures) -> str:
+    validated = "validation" in table["rows"][0]
+
     def row(found: Figures) -> list[str]:
         gain = found["difference"]
         return [
             found["name"],
+            *([number(found["validation"])] if validated else ()),
             *map(_cell, (found["accuracy"], *found["wups"].values())),
             " / ".join(map(str, found["paper"] or ())),
             _cell(gain, "+") + ", noise" * found["within_noise"] if gain else "",
         ]
 
     versus = f"Accuracy less that of {table['reference']}"
-    headings = [table["data"], "Accuracy", "WUPS@0.9", "WUPS@0.0", "Paper", versus]
+    scores = [*["Validation"] * validated, "Accuracy", "WUPS@0.9", "WUPS@0.0"]
+    headings = [table["data"], *scores, "Paper", versus]
     return _markdown(headings, map(row, table["rows"]))
 
 
@@ -218,7 +222,8 @@ def question_kinds_table(rows: Sequence[Figures]) -> str:
 
 
 TABLES: Mapping[str, Callable[[], str]] = {
-    "daquar": lambda: "\n\n".join(map(daquar_table, saved("tables/daquar", "tables"))),
+    "daquar": lambda: "\n\n".join(map(daquar_table, saved("tables/daquar", "tables")[:2])),
+    "daquar_vgg": lambda: daquar_table(saved("tables/daquar", "tables", "2")),
     "faithfulness": faithfulness_table,
     "outside": lambda: outside_table(saved("tables/outside")),
     "scenes_attentions": scenes_attentions_table,

@@ -34,6 +34,7 @@ def model_labels(name: str, family: str, checkpoint: Checkpoint) -> dict[str, st
         depth = stack = Message("{0} layer", 1) if layers == 1 else Message("{0} layers", layers)
     return {
         "family": name if family == "file" else family,
+        "backbone": checkpoint.backbone.name,
         "guided": training.capitalize(),
         "layers": depth if layers else "No attention",
         "encoder": encoder,

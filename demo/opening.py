@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from demo import class_scene
 from demo.catalogue import Catalogue
@@ -12,14 +13,13 @@ from san_core.errors import InputError
 from san_core.system.messages import joined
 
 FIRST = {
-    "photos": {"photo": "example:trio", "question": "What is left of the cup?"},
+    "photos": {"photo": "example:kingfisher", "question": "What is the bird sitting on?"},
     "scenes": {"photo": class_scene.PHOTO, "question": class_scene.QUESTION.text},
 }
-FORCING_BOX = (0.38, 0.15, 0.62, 0.85)
-FORCING = {  # behind "Try an experiment"
+FORCING: dict[str, Any] = {  # behind "Try an experiment"
     "photo": "example:trio",
     "question": "What is left of the cup?",
-    "box": FORCING_BOX,
+    "box": (0.38, 0.15, 0.62, 0.85),
     "onto": "the dog",
 }
 

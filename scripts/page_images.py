@@ -1,7 +1,7 @@
 """Remakes docs/images/ask.png and ask.gif from the real page: `python -m scripts.page_images`.
 
-It films the opening example: a second question is typed, then the first again, and then layer 1
-is forced to look elsewhere.
+It films the opening example, and a second question about it. Then it opens the example of
+forcing, and makes layer 1 look elsewhere.
 """
 
 import io
@@ -13,7 +13,7 @@ from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 from demo.launch import launch
-from demo.opening import FORCING_BOX
+from demo.opening import FORCING
 from demo.site import Site
 from san_core.data.example import Box
 
@@ -72,11 +72,7 @@ class Film:
         first.save(path, save_all=True, append_images=rest, duration=self.milliseconds, loop=0)
 
 
-def main(
-    second_question: str = "",
-    forced: tuple[float, float, float, float] = FORCING_BOX,
-    out: Path = IMAGES,
-) -> None:
+def main(second_question: str = "", out: Path = IMAGES) -> None:
     """The second question is the photo's next suggestion, unless one is given."""
     site = Site()
     opening = site.opening()
@@ -95,8 +91,9 @@ def main(
         film = Film(page)
         film.shoot(2600).save(out / "ask.png", optimize=True)
         film.type(second_question)
-        film.type(opening.question)
-        film.drag(1, forced)
+        page.locator(f'#ask-gallery [data-ref="{FORCING["photo"]}"]').click()
+        film.shoot(2200)
+        film.drag(1, FORCING["box"])
     app.close(verbose=False)
     film.save(out / "ask.gif")
 

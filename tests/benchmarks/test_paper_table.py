@@ -33,10 +33,10 @@ def test_it_scores_each_row_and_trains_none_twice(daquar, tiny_recipe, monkeypat
     settings = asdict(tiny_recipe).items()
     recipe.write_text("".join(f"{name} = {json.dumps(value)}\n" for name, value in settings))
     monkeypatch.setattr(paper_table, "variants", lambda *_: {"Blind": {"attention": "none"}})
-    paper_table.main(daquar, out, str(recipe))
+    paper_table.main(daquar, out, str(recipe), str(recipe))
 
     # Every model has learned one answer, "box", which is 16/17 like "carton".
-    everything, reduced = (table["rows"] for table in json.loads(out.read_text())["tables"])
+    everything, reduced, papers = (table["rows"] for table in json.loads(out.read_text())["tables"])
     assert [(r["accuracy"]["percent"], r["accuracy"]["questions"]) for r in reduced] == [
         (100, 2)
     ] * 4
@@ -44,12 +44,13 @@ def test_it_scores_each_row_and_trains_none_twice(daquar, tiny_recipe, monkeypat
         (0, 94.12)
     }
     assert [row["baseline"] for row in everything] == [False] * 4 + [True]
+    assert [row["paper"][0] for row in papers] == [28.9, 29.2, 29.3, 29.3]
     printed = capsys.readouterr().out
     assert "| SAN(2, LSTM) | 100.0 (34.2 to 100.0) |" in printed
     assert "| 46.2 / 51.2 / 85.1 | +0.0 (+0.0 to +0.0), noise |" in printed
 
     monkeypatch.setattr(paper_table, "train", None)
-    paper_table.main(daquar, out, str(recipe))
+    paper_table.main(daquar, out, str(recipe), str(recipe))
     assert capsys.readouterr().out == printed
 
 

@@ -15,6 +15,13 @@ const TRAITS = [
     optional: true,
   },
   {
+    name: "backbone",
+    title: t`Backbone`,
+    value: (model) => model.backbone,
+    order: (model) => model.name.length,
+    optional: true,
+  },
+  {
     name: "guided",
     title: t`Training`,
     value: (model) => String(model.guided),
@@ -69,12 +76,14 @@ export function modelFor(photo) {
 /** As Python and the docs call it. */
 export const modelName = (name) => h("span", { class: "soft model-name" }, t`Model ${h("code", {}, modelNamed(name).label)}`);
 
+const label = ({ labels }, trait) => (["family", "backbone"].includes(trait) ? h("code", {}, labels[trait]) : t(labels[trait]));
+
 export function modelSwitches(name, choose) {
   const model = modelNamed(name);
   let offered = inWorld(model.world);
   return TRAITS.map(({ name: trait, title, value, order, optional }) => {
     const among = offered.toSorted((a, b) => order(a) - order(b));
-    const options = [...new Map(among.map((other) => [value(other), trait === "family" ? h("code", {}, other.labels.family) : t(other.labels[trait])]))];
+    const options = [...new Map(among.map((other) => [value(other), label(other, trait)]))];
     const having = (wanted) => among.filter((other) => value(other) === wanted);
     offered = having(value(model));
     if (optional && options.length < 2) return null;

@@ -4,21 +4,25 @@ from collections.abc import Iterator
 
 from demo.photos.photo import Photo
 from demo.photos.truth import Truth
-from san_core.data.boxes import cell_centre
+from san_core.drawing.outline import direction, moved, outline_of
 from san_core.inference.predictor import Model
 from san_core.inference.result import Result
+from san_core.inspection.things import Found, things_in
+from san_core.words.answer_list import NOT_NOUNS, listed
 
 MOST = 7  # as many as fit on two lines
-FOR_ANY_PHOTO = ("What is in the picture?", "Where is this?", "How many people are there?")
-DIRECTIONS = {"left of": (-1, 0), "right of": (1, 0), "above": (0, -1), "below": (0, 1)}
-LEAST_MOVE = 0.1  # of the photo, from the first look to the last
+FOR_ANY_PHOTO = ("What is in the picture?", "Where is this?")
+THINGS, TWO_STEPS = 3, 3  # how many are tried, and how many questions about them are offered
+CLEAR = 3.6  # the least clearness of a further question
+WAYS = {"left of": "left", "right of": "right", "above": "up", "below": "down"}
+ANIMALS = ("mammal", "breed", "bird", "reptile", "insect", "sea_animal")
 
 
 def suggested(photo: Photo, model: Model | None) -> list[Truth]:
     """The photo's own questions, those about something absent last. An upload has none."""
     if not photo.questions:
-        further = _about_neighbours(photo, model) if model else ()
-        return [Truth(text, None) for text in (*FOR_ANY_PHOTO, *further)]
+        found = _about_its_things(photo, model) if model and _knows_chains(model) else []
+        return [Truth(text, None) for text in (*found, *FOR_ANY_PHOTO)]
     absent = [truth for truth in photo.questions if truth.absent][:2]
     present = [truth for truth in photo.questions if not truth.absent]
     if photo.scene:  # these are long, so one for each number of steps
@@ -27,17 +31,45 @@ def suggested(photo: Photo, model: Model | None) -> list[Truth]:
     return present[: MOST - len(absent)] + absent
 
 
-def _about_neighbours(photo: Photo, model: Model) -> Iterator[str]:
-    """For each side of the main thing where the model is sure that it sees another thing."""
-    if not (model.checkpoint.practised_forcing and model.checkpoint.recipe.get("chain_questions")):
-        return  # it was not taught to look from one thing to the next
-    main = model.ask(photo.source, FOR_ANY_PHOTO[0]).answer
-    for side, direction in DIRECTIONS.items():
-        result = model.ask(photo.source, f"What is {side} the {main}?")
-        if not result.unsure and result.answer != main and _moved(result, direction) > LEAST_MOVE:
-            yield result.question
+def _knows_chains(model: Model) -> bool:
+    return model.checkpoint.practised_forcing and bool(model.checkpoint.recipe.get("answer_list"))
 
 
-def _moved(result: Result, direction: tuple[int, int]) -> float:
-    first, *_, last = (cell_centre(int(look.argmax()), len(look)) for look in result.attention)
-    return sum((end - start) * way for start, end, way in zip(first, last, direction, strict=True))
+def _about_its_things(photo: Photo, model: Model) -> list[str]:
+    """Two-step questions, the clearest first. Only the model's own answers and maps choose them."""
+    things = things_in(model, photo.source)[:THINGS]
+    tried = [
+        (_clearness(result := model.ask(photo.source, question), thing, way), result)
+        for thing in things
+        for question, way in _questions(thing.name)
+    ]
+    by_answer: dict[str, str] = {}
+    for score, result in sorted(tried, key=lambda pair: -pair[0]):
+        if not by_answer or (score >= CLEAR and not result.unsure):
+            by_answer.setdefault(result.answer, result.question)
+    colours = (f"What colour is the {thing.name}?" for thing in things[:1])
+    return [*[*by_answer.values()][:TWO_STEPS], *colours]
+
+
+def _family(name: str) -> str:
+    """A dog beside a dalmatian is most likely that same dog."""
+    group = listed()[name].group if name in listed() else name
+    return "animal" if group in ANIMALS else group
+
+
+def _questions(thing: str) -> Iterator[tuple[str, str]]:
+    """Each with the way that the look should move, if it names one."""
+    yield from ((f"What is {side} the {thing}?", way) for side, way in WAYS.items())
+    yield from ((f"What is {side} the {thing}?", "") for side in ("behind", "next to"))
+    doings = {"person": ("holding", "wearing"), "nature": (), "plant": (), "structure": ()}
+    yield from ((f"What is the {thing} {x}?", "") for x in doings.get(_family(thing), ("on",)))
+
+
+def _clearness(result: Result, thing: Found, way: str) -> float:
+    """How well it shows the two steps, from 0 to about 6."""
+    first, last = (outline_of(result.attention[at]) for at in (0, -1))
+    steps = first and last and moved(first, last) and way in ("", direction(first, last))
+    on_it = float(result.attention[0][thing.regions].sum() - thing.regions.mean())
+    another = _family(result.answer) not in (_family(thing.name), *NOT_NOUNS)
+    looks = (2 * first.held if first else 0) + 2 * on_it + 0.4 * bool(steps)
+    return looks + another * (1 + result.top[0][1]) + 2 * min(thing.weight, 0.6)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from san_core.component import AttentionViewer as AttentionViewer
     from san_core.inference.experiment import WHOLE_PHOTO
     from san_core.inference.predictor import Model, load
-    from san_core.inference.result import Result
+    from san_core.inference.result import Result, side_by_side
     from san_core.model.attention import AttentionLayer
     from san_core.model.registry import register_attention
 
@@ -36,6 +36,7 @@ __all__ = [
     "register_attention",
     "register_backbone",
     "shipped_models",
+    "side_by_side",
     "train",
 ]
 
@@ -44,6 +45,7 @@ _MODULES = {
     "AttentionViewer": "component",
     "Model": "inference.predictor",
     "Result": "inference.result",
+    "side_by_side": "inference.result",
     "load": "inference.predictor",
     "shipped_models": "checkpoint",
     "AttentionLayer": "model.attention",

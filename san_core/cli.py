@@ -47,7 +47,7 @@ def ask(
     as_json: AsJson = False,
     out: Annotated[Path | None, Option(help="Save the maps as PNG, SVG, PDF or HTML.")] = None,
     style: Annotated[str, Option(help="outline, spotlight, heat or cells.")] = "spotlight",
-    layout: Annotated[str, Option(help="figure, or slide for 1920x1080.")] = "figure",
+    layout: Annotated[str, Option(help="figure, slide (16:9) or steps (PDF).")] = "figure",
     lang: Annotated[str, Option(help="The language of the figure's labels: en or zh.")] = "en",
     force: Force = False,
 ) -> None:

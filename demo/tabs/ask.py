@@ -16,6 +16,7 @@ from demo.phrases import phrases_json
 from demo.server.replies import page_router
 from demo.site import TheSite
 from demo.suggestions import suggested
+from san_core.drawing.description import Description
 from san_core.errors import InputError
 from san_core.inference.experiment import COVER_COLOUR
 from san_core.system.resources import shipped
@@ -89,7 +90,10 @@ def suggestions(site: TheSite, photo: str, model: str) -> list[dict[str, Any]]:
             "right": right,
         }
 
-    return [marked(truth) for truth in suggested(found, asked)]
+    # Twins get the same questions about an upload, so that they can be compared on them.
+    is_twin = asked and site.catalogue.entry(model).family == "photos"
+    chooser = site.catalogue.model("photos") if is_twin else asked
+    return [marked(truth) for truth in suggested(found, chooser)]
 
 
 @router.get("/phrases")
@@ -113,8 +117,8 @@ def words(site: TheSite, case: Case) -> list[tuple[str, float]]:
 
 @router.post("/blank")
 def blank(site: TheSite, case: Case) -> list[tuple[str, float]]:
-    """The best answers to the same question about a plain grey photo."""
-    return site.catalogue.model(case.model).ask(BLANK, case.question).top
+    """The best answers to the same question about a plain grey photo, with the same experiment."""
+    return site.catalogue.model(case.model).ask(BLANK, case.question, **dict(case.experiment)).top
 
 
 class FigureRequest(Case):
@@ -122,11 +126,27 @@ class FigureRequest(Case):
     format: Literal["png", "svg", "pdf", "html"] = "png"
     layout: str = "figure"
     language: str = "en"
+    beside: Case | None = None  # a second result, for one slide of both
 
 
 @router.post("/figure")
 def figure(site: TheSite, request: FigureRequest) -> Response:
-    content = site.ask(request).to_bytes(
-        request.format, request.style, request.layout, request.language
-    )
+    from san_core.drawing.figure import draw_pair, figure_file  # matplotlib is slow to import
+    from san_core.viewer.files import result_file
+
+    def shown(case: Case) -> tuple[Image.Image, Description]:
+        """With its verdict, as on screen."""
+        result = site.ask(case)
+        view, described = site.view(case, result), result.describe()
+        described |= {"right": view["right"], "truth": view["truth"]}
+        if "unforced" in view:
+            described["unforced"] = view["unforced"]
+        return result.photo, described
+
+    style, language = request.style, request.language
+    if request.beside:
+        pair = draw_pair(shown(request), shown(request.beside), style, language)
+        content = figure_file(pair, request.format)
+    else:
+        content = result_file(*shown(request), request.format, style, request.layout, language)
     return Response(content, media_type="application/octet-stream")

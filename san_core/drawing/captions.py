@@ -15,7 +15,17 @@ def asked(result: Description, say: Language) -> str:
 def said(result: Description, say: Language) -> str:
     answer = f"{result['answer']} {say.gloss(result['answer']) or ''}".strip()
     sureness = f"{result['top'][0][1]:.0%}" + f", {say('unsure')}" * result["unsure"]
-    return _printable(f"{answer} ({sureness})")
+    return _printable(f"{answer} ({sureness}){_verdict(result, say)}")
+
+
+def _verdict(result: Description, say: Language) -> str:
+    if (unforced := result.get("unforced")) == result["answer"]:
+        return f", {say('as without forcing')}"
+    if unforced is not None:
+        return f", {say(Message('was “{0}”', unforced))}"
+    if result.get("right") is False and (truth := result.get("truth")):
+        return f" ✗ {say(Message('should be “{0}”', truth['answer']))}"
+    return " ✓" if result.get("right") else ""
 
 
 def heading(result: Description, say: Language) -> str:

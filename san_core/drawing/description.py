@@ -1,7 +1,7 @@
 """A result as plain data: all that the figure and the viewer know of one, beside its photo."""
 
-from collections.abc import Sequence
-from typing import TypedDict
+from collections.abc import Mapping, Sequence
+from typing import Any, NotRequired, TypedDict
 
 from san_core.system.messages import Message
 
@@ -32,6 +32,10 @@ class Description(TypedDict):
     parallel: bool  # the maps were taken at once, so none moved from another
     experiment: Changes
     steered: str  # `experiment` in words, or empty
+    # Only where someone knows more than the model, as the page does:
+    right: NotRequired[bool | None]
+    truth: NotRequired[Mapping[str, Any] | None]  # its `answer` is the known one
+    unforced: NotRequired[str]  # the answer without the experiment's forcing
 
 
 def map_titles(count: int, parallel: bool) -> list[str]:

@@ -3,36 +3,36 @@
 import io
 import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from threading import Lock
 from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
-from matplotlib.axes import Axes
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from PIL import Image
 
-from san_core.drawing.captions import asked, footnote, heading, said, wrapped
+from san_core.drawing import slides
+from san_core.drawing.captions import footnote, heading, wrapped
 from san_core.drawing.description import Description
 from san_core.drawing.fonts import families_for
-from san_core.drawing.outline import LEGEND
 from san_core.drawing.panels import Panel, draw_panel, panels_of
-from san_core.drawing.scale import colour_table, ticks
+from san_core.drawing.parts import GAP, axes_at, legend, small_print
 from san_core.errors import InputError
 from san_core.language.catalogues import Language, load_language
 
 FORMATS = ("png", "svg", "pdf")
 UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 MARK = b"Matplotlib"  # which signs its files
-LAYOUTS = ("figure", "slide")
-HEADLINE = "headline"
+LAYOUTS = ("figure", "slide", "steps")
 COLUMNS = 4
 # In inches.
-PANEL, GAP, TITLE, LINE, FOOT, NARROWEST = 3.4, 0.15, 0.35, 0.28, 0.85, 7.25
-SUMMARY = 0.4
-SLIDE = (12, 6.75)  # 1920x1080 as PNG
+PANEL, TITLE, SUMMARY, LINE, FOOT, NARROWEST = 3.4, 0.35, 0.4, 0.28, 0.85, 7.25
+
+Shown = tuple[Image.Image, Description]  # a result with its photo
 
 _rendering = Lock()  # matplotlib's font caches are shared by all figures
 
@@ -76,6 +76,14 @@ def still_picture(figure: Figure) -> bytes:
     return file.getvalue()
 
 
+def pdf_file(pages: Sequence[Figure]) -> bytes:
+    file = io.BytesIO()
+    with _rendering, PdfPages(file, metadata=UNDATED["pdf"]) as document:
+        for page in pages:
+            document.savefig(page, dpi=160)
+    return file.getvalue()
+
+
 def draw_figure(
     photo: Image.Image,
     result: Description,
@@ -83,29 +91,55 @@ def draw_figure(
     layout: str = "figure",
     language: str = "en",
 ) -> AttentionFigure:
-    colour_table(style)  # refuses a style that there is not
-    require_layout(layout)
-    draw = _slide if layout == "slide" else _figure
+    if layout not in LAYOUTS:
+        raise InputError(f"The layout must be figure, slide or steps, not {layout!r}.")
+    if layout == "steps":
+        raise InputError("The steps are several slides: save them as .pdf, or call `steps()`.")
     say = load_language(language)
     panels = panels_of(photo, result, style, say)
-    with _rendering:
-        families = families_for(say, heading(result, say))
-        figure = draw(panels, result, style, say)
-        for text in figure.findobj(Text):
-            text.set_fontfamily(families)
-            if text.get_gid() == HEADLINE:
-                _shrink_to_fit(text, figure.dpi)
+    with _new_figure(say, result) as figure:
+        (slides.whole if layout == "slide" else _figure)(figure, panels, result, style, say)
     return figure
 
 
-def require_layout(layout: str) -> None:
-    if layout not in LAYOUTS:
-        raise InputError(f"The layout must be {' or '.join(LAYOUTS)}, not {layout!r}.")
+def draw_steps(
+    photo: Image.Image, result: Description, style: str, language: str = "en"
+) -> list[AttentionFigure]:
+    """Slides that build up: the photo and the question, each layer, and the answer."""
+    say, figures = load_language(language), []
+    overview, *layers = panels_of(photo, result, style, say)
+    panels = [Panel(photo, ""), *layers, overview if overview.numbers or not layers else layers[-1]]
+    for number in range(len(panels)):
+        with _new_figure(say, result) as figure:
+            slides.step(figure, panels, result, style, say, number)
+        figures.append(figure)
+    return figures
+
+
+def draw_pair(first: Shown, second: Shown, style: str, language: str = "en") -> AttentionFigure:
+    say = load_language(language)
+    with _new_figure(say, first[1], second[1]) as figure:
+        for side, (photo, result) in enumerate((first, second)):
+            slides.half(figure, panels_of(photo, result, style, say), result, say, side)
+        slides.between_halves(figure, first[1] if first[1]["attention"] else result, style, say)
+    return figure
+
+
+@contextmanager
+def _new_figure(say: Language, *results: Description) -> Iterator[AttentionFigure]:
+    """Of a slide's size. Its text gets a font that has the letters of these results."""
+    with _rendering:
+        families = families_for(say, " ".join(heading(result, say) for result in results))
+        with rc_context({"font.family": families}):
+            figure = AttentionFigure(figsize=slides.SLIDE)
+            yield figure
+            for text in figure.findobj(Text):  # this also makes the ticks, which are otherwise late
+                text.set_fontfamily(families)
 
 
 def _figure(
-    panels: Sequence[Panel], result: Description, style: str, say: Language
-) -> AttentionFigure:
+    figure: Figure, panels: Sequence[Panel], result: Description, style: str, say: Language
+) -> None:
     photo = panels[0].picture
     columns, rows = min(len(panels), COLUMNS), math.ceil(len(panels) / COLUMNS)
     tall = PANEL * np.clip(photo.height / photo.width, 0.3, 1.4)
@@ -115,7 +149,7 @@ def _figure(
     caption = wrapped(footnote(result, say), int((width - 3.6) * 13))
     top = GAP + LINE * len(lines)
     height = top + rows * pitch + max(FOOT, 0.2 * len(caption) + 2 * GAP)
-    figure = AttentionFigure(figsize=(width, height))
+    figure.set_size_inches(width, height)
 
     # parse_math: a $ in a question is a dollar, not the start of a formula.
     figure.suptitle("\n".join(lines), y=1 - GAP / height, size=14, parse_math=False)
@@ -123,91 +157,8 @@ def _figure(
     for at, panel in enumerate(panels):
         row, column = divmod(at, COLUMNS)
         place = (margin + column * (PANEL + GAP), top + TITLE + row * pitch)
-        draw_panel(_axes(figure, *place, PANEL, tall), panel, size=12)
+        draw_panel(axes_at(figure, *place, PANEL, tall), panel, size=12)
 
     foot = top + rows * pitch + GAP
-    _small_print(figure, GAP, foot, caption, size=10)
-    _legend(figure, width - 3.1, foot, result, style, say, size=9)
-    return figure
-
-
-def _slide(
-    panels: Sequence[Panel], result: Description, style: str, say: Language
-) -> AttentionFigure:
-    width, margin, foot = SLIDE[0], 0.3, SLIDE[1] - 0.9
-    figure = AttentionFigure(figsize=SLIDE)
-    _headline(figure, 0.45, asked(result, say), "normal")
-    _headline(figure, 1.1, said(result, say), "bold")
-
-    photo, top = panels[0].picture, 1.45
-    summarised = any(panel.summary for panel in panels)
-
-    def arranged(columns: int) -> tuple[float, int, float]:
-        """The pictures' width, the columns, and the titles' size in points."""
-        rows = math.ceil(len(panels) / columns)
-        size = min(20, 60 / columns, 30 / rows)
-        room = (foot - top) / rows - size / 72 * (1.7 + 2.6 * summarised)
-        across = (width - 2 * margin + GAP) / columns - GAP
-        return min(across, room * photo.width / photo.height), columns, size
-
-    across, columns, size = max(map(arranged, range(1, len(panels) + 1)))
-    tall, rows = across * photo.height / photo.width, math.ceil(len(panels) / columns)
-    step, pitch = max(across + GAP, size / 6), tall + size / 72 * (1.7 + 2.6 * summarised)
-    left = (width - columns * step + step - across) / 2
-    down = (top + foot - rows * pitch) / 2 + size / 72 * 1.7
-    for at, panel in enumerate(panels):
-        row, column = divmod(at, columns)
-        draw_panel(
-            _axes(figure, left + column * step, down + row * pitch, across, tall), panel, size
-        )
-
-    _small_print(figure, margin, foot + 0.1, wrapped(footnote(result, say), 60)[:3], size=14)
-    _legend(figure, width - 4.4, foot + 0.1, result, style, say, size=12)
-    return figure
-
-
-def _headline(figure: Figure, down: float, words: str, weight: str) -> None:
-    """Across a slide, in type as large as fits. A long one takes two lines or three."""
-    lines = wrapped(words, max(70, len(words) // 3 + 20))
-    text = figure.text(0.5, 1 - down / SLIDE[1], "\n".join(lines), size=30, parse_math=False)
-    text.set(ha="center", va="center", weight=weight, gid=HEADLINE)
-
-
-def _shrink_to_fit(text: Text, dpi: float) -> None:
-    across, high = np.divide(text.get_window_extent().size, dpi)
-    text.set_fontsize(30 / max(1, across / (SLIDE[0] - 0.6), high / 0.7))
-
-
-def _axes(figure: Figure, left: float, down: float, across: float, high: float) -> Axes:
-    """In inches from the top left corner."""
-    width, height = figure.get_size_inches()
-    return figure.add_axes(
-        (left / width, 1 - (down + high) / height, across / width, high / height)
-    )
-
-
-def _small_print(figure: Figure, left: float, down: float, lines: list[str], size: float) -> None:
-    width, height = figure.get_size_inches()
-    place = (left / width, 1 - down / height)
-    figure.text(*place, "\n".join(lines), size=size, va="top", color="#444", parse_math=False)
-
-
-def _legend(
-    figure: Figure,
-    left: float,
-    down: float,
-    result: Description,
-    style: str,
-    say: Language,
-    size: float,
-) -> None:
-    if not result["attention"]:
-        return
-    if style == "outline":
-        return _small_print(figure, left, down, wrapped(say(LEGEND), 44), size)
-    axes = _axes(figure, left, down, 2.75 * size / 9, 0.14)
-    axes.imshow(colour_table(style)[None], extent=(0, 1, 0, 1), aspect="auto")
-    places, labels = zip(*ticks(len(result["attention"][0]) ** 2), strict=True)
-    axes.set_xticks(places, list(map(say, labels)), size=size)
-    axes.set_yticks([])
-    axes.set_xlabel(say("a region's share of the attention"), size=size, labelpad=2)
+    small_print(figure, GAP, foot, caption, size=10)
+    legend(figure, width - 3.1, foot, result, style, say, size=9)

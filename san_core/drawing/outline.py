@@ -18,9 +18,9 @@ SIDE = 84  # the map is enlarged to this many points a side
 BLUR = 0.05  # of the photo's side: 0.7 of a region, where there are 14 across
 HOLDS = 0.7  # the area is the smallest with this share of the attention,
 LEAST = 1.5  # less whatever has under this many even shares
-FLAT = 0.15  # an area that is left with less of the attention is not drawn
-FAINT = 0.45  # and one with less than this is called faint
+FAINT = 0.45  # a map whose area is left with less of the attention gets no outline
 FOCUSED = 0.25  # of the photo, at most
+MOSTLY = 0.7  # of an outline's attention, for a word such as "stayed" or "left" to be true of it
 
 LEGEND = Message(
     "Outline: the smallest area with {0} of the smoothed attention, less any part "
@@ -40,8 +40,8 @@ def layer_colour(layer: int) -> str:
 
 
 def rule_json() -> dict[str, Any]:
-    numbers = {"side": SIDE, "blur": BLUR, "holds": HOLDS, "least": LEAST, "flat": FLAT}
-    return numbers | {"faint": FAINT, "focused": FOCUSED, "legend": with_ids(LEGEND)}
+    numbers = {"side": SIDE, "blur": BLUR, "holds": HOLDS, "least": LEAST, "faint": FAINT}
+    return numbers | {"mostly": MOSTLY, "focused": FOCUSED, "legend": with_ids(LEGEND)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,20 +104,31 @@ def outline_of(weights: np.ndarray) -> Outline | None:
     falling = np.sort(density, axis=None)[::-1]
     edge = falling[np.searchsorted(falling.cumsum(), HOLDS * density.size)]
     outline = Outline(density, max(LEAST, float(edge) - 1e-6))
-    return outline if outline.held >= FLAT else None
+    return outline if outline.held >= FAINT else None
+
+
+def _share(look: Outline, within: np.ndarray) -> float:
+    """Of the attention in its outline."""
+    return float(look.density[look.inside & within].sum() / look.density[look.inside].sum())
 
 
 def moved(before: Outline, after: Outline) -> bool:
     """Whether the later look has left the earlier one. One that only grew around it has not."""
-    shared = before.inside & after.inside
-    return all(
-        look.density[shared].sum() < look.density[look.inside].sum() / 2 for look in (before, after)
-    )
+    return max(_share(before, after.inside), _share(after, before.inside)) < 0.5
+
+
+def direction(before: Outline, after: Outline) -> str:
+    """The way of the arrow between them, if most of the later look lies that way too."""
+    (dy, dx), (rows, columns) = np.subtract(after.peak, before.peak), np.indices((SIDE, SIDE))
+    if abs(dx) >= abs(dy):
+        way, further = ("left", "right")[int(dx > 0)], (columns - before.peak[1]) * dx > 0
+    else:
+        way, further = ("up", "down")[int(dy > 0)], (rows - before.peak[0]) * dy > 0
+    slanting = min(abs(dx), abs(dy)) > 0.75 * max(abs(dx), abs(dy))
+    return way if _share(after, further) >= MOSTLY and not slanting else ""
 
 
 def _focus(outline: Outline) -> str:
-    if outline.held < FAINT:
-        return Message("faint: only {0} of its attention", f"{outline.held:.0%}")
     share = f"{max(0.01, outline.area):.0%}"
     if outline.area <= FOCUSED:
         return Message("focused on {0} of the photo", share)
@@ -126,11 +137,14 @@ def _focus(outline: Outline) -> str:
 
 def _movement(before: Outline, after: Outline) -> str:
     if moved(before, after):
-        dx, dy = np.subtract(after.centre, before.centre)
-        ways = ("left", "right") if abs(dx) >= abs(dy) else ("up", "down")
-        return f"moved {ways[int(max(dx, dy, key=abs) > 0)]}"
+        return f"moved {direction(before, after)}".strip()
+    within, around = _share(after, before.inside) >= MOSTLY, _share(before, after.inside) >= MOSTLY
     growth = math.log2(after.area / before.area)
-    return "stayed" if abs(growth) < 1 else "widened" if growth > 0 else "narrowed"
+    if within and around and abs(growth) < 1:
+        return "stayed"
+    if within and growth < 0:
+        return "narrowed"
+    return "widened" if around and growth > 0 else "partly moved"
 
 
 def summaries(
@@ -139,7 +153,7 @@ def summaries(
     """A line for each layer: whether it moved, and how focused it is. `say` translates."""
     lines = []
     for before, now in zip([None, *outlines], outlines, strict=False):
-        parts = [_focus(now) if now else "looks everywhere"]
+        parts = [_focus(now) if now else "faint: no clear focus"]
         if before and now and not parallel:
             parts.insert(0, _movement(before, now))
         lines.append(", ".join(map(say, parts)).capitalize())

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageColor
 
 from san_core.drawing.outline import Outline, layer_colour, outline_of
-from san_core.drawing.scale import colour_table, level
+from san_core.drawing.scale import colour_table, faint_table, level
 
 FINE_GRID = 14  # coarser maps are cut this fine first, so that light stays within its region
 DIMMED, TINT = 0.72, 0.12  # the brightness outside an outline, and its colour's share inside
@@ -20,7 +20,10 @@ def overlay(
     """The RGB photo under a (rows, columns) map that spans the whole of it."""
     table = colour_table(style)
     if style == "outline":
-        return outlined(photo, {layer: outline_of(weights)})
+        found = outline_of(weights)
+        photo, table = outlined(photo, {layer: found}), faint_table(layer)
+        if found:
+            return photo
     cuts = max(1, FINE_GRID // len(weights))
     levels = level(weights, weights.size).repeat(cuts, axis=0).repeat(cuts, axis=1)
     between = cv2.INTER_NEAREST_EXACT if style == "cells" else cv2.INTER_CUBIC
@@ -43,9 +46,8 @@ def outlined(
     for colour, inside in areas:
         tinted = (1 - TINT) * np.asarray(photo)[inside] + TINT * np.array(colour)
         picture[inside] = tinted.round()
-    span = max(
-        photo.width, 1.4 * photo.height
-    )  # a tall photo is shown small, so its line is bolder
+    # A tall photo is shown small, so its line is bolder. A long one's follows its short side.
+    span = min(max(photo.width, 1.4 * photo.height), 2.2 * min(photo.size))
     margin = round(span * LINE / 2)  # a line along the border stays whole
     for colour, inside in areas:
         loops, _ = cv2.findContours(inside.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)

@@ -13,6 +13,7 @@ from PIL import Image, ImageOps
 from san_core.drawing.description import Description, overview_title
 from san_core.drawing.outline import Point, label_places, layer_colour, moved, outline_of, summaries
 from san_core.drawing.overlay import outlined, overlay
+from san_core.drawing.scale import colour_table
 from san_core.language.catalogues import Language
 from san_core.system.messages import Message
 
@@ -30,6 +31,7 @@ class Panel:
 
 
 def panels_of(photo: Image.Image, result: Description, style: str, say: Language) -> list[Panel]:
+    colour_table(style)  # refuses a style that there is not
     maps = [np.array(weights, dtype=np.float32) for weights in result["attention"]]
     if style == "outline" and maps:
         panels = _outlined_panels(ImageOps.contain(photo, OUTLINED_SIZE), result, maps, say)
@@ -62,11 +64,11 @@ def _outlined_panels(
             (a.centre, b.centre) for a, b in pairwise(outlines) if a and b and moved(a, b)
         ]
     lines = summaries(outlines, result["parallel"], say)
-    pictures = (outlined(photo, {layer: found}) for layer, found in by_layer.items())
+    pictures = (overlay(photo, weights, "outline", at + 1) for at, weights in enumerate(maps))
     return [first, *map(Panel, pictures, result["titles"], lines)]
 
 
-def draw_panel(axes: Axes, panel: Panel, size: float) -> None:
+def draw_panel(axes: Axes, panel: Panel, size: float, captioned: bool = True) -> None:
     """`size` is the title's, in points."""
 
     def pixel(point: Sequence[float]) -> tuple[float, float]:
@@ -74,13 +76,13 @@ def draw_panel(axes: Axes, panel: Panel, size: float) -> None:
 
     axes.imshow(panel.picture)
     axes.set_axis_off()
-    axes.set_title(panel.title, size=size)
+    axes.set_title(panel.title * captioned, size=size)
     edged = [withStroke(linewidth=size / 4, foreground="black")]
     for change, box in panel.boxes:
         (x0, y0), (x1, y1) = pixel(box[:2]), pixel(box[2:])
-        colour = "white" if panel.summary else "#4cc9f0"  # which an outline's blue would hide
         hatch = "//" if change == "blocked" else None
-        axes.add_patch(Rectangle((x0, y0), x1 - x0, y1 - y0, fill=False, ec=colour, hatch=hatch))
+        pen = {"fill": False, "ec": "white", "lw": size / 10, "path_effects": edged}
+        axes.add_patch(Rectangle((x0, y0), x1 - x0, y1 - y0, hatch=hatch, **pen))
     for start, end in panel.arrows:
         arrow = {"arrowstyle": "simple", "mutation_scale": 2 * size, "path_effects": edged}
         tail = pixel(np.average([start, end], axis=0, weights=(3, 1)).tolist())
@@ -89,7 +91,7 @@ def draw_panel(axes: Axes, panel: Panel, size: float) -> None:
         disc = {"boxstyle": "circle,pad=0.2", "fc": layer_colour(layer), "lw": size / 10}
         place = pixel((min(max(x, 0.05), 0.95), min(max(y, 0.07), 0.93)))
         axes.text(*place, str(layer), size=size, weight="bold", ha="center", va="center", bbox=disc)
-    if panel.summary:
+    if panel.summary and captioned:
         axes.annotate(
             panel.summary,
             (0.5, 0),

@@ -9,8 +9,9 @@ from typing import Any
 
 import cv2
 import numpy as np
+from PIL import ImageColor
 
-from san_core.drawing.outline import LAYER_COLOURS, rule_json
+from san_core.drawing.outline import LAYER_COLOURS, layer_colour, rule_json
 from san_core.errors import InputError
 from san_core.model.architecture import MAX_GRID
 
@@ -45,6 +46,11 @@ def colour_table(style: str) -> np.ndarray:
         *some, last = ALL_STYLES
         raise InputError(f"The style must be {', '.join(some)} or {last}, not {style!r}.")
     return STYLES.get(style, STYLES["heat"])
+
+
+def faint_table(layer: int) -> np.ndarray:
+    """For a map with no outline: the layer's colour, as opaque as the level is high."""
+    return _table(np.tile(ImageColor.getrgb(layer_colour(layer)), (256, 1)), {0: 0, 1: 1})
 
 
 def level(weight: np.ndarray | float, regions: int) -> np.ndarray:

@@ -100,17 +100,19 @@ class Result:
 
         return draw_figure(self.photo, self.describe(), style, layout, language)
 
+    def steps(self, style: str = "spotlight", language: str = "en") -> list["AttentionFigure"]:
+        """The slides of the layout "steps": the photo and question, each layer, the answer."""
+        from san_core.drawing.figure import draw_steps
+
+        return draw_steps(self.photo, self.describe(), style, language)
+
     def to_bytes(
         self, ending: str, style: str = "spotlight", layout: str = "figure", language: str = "en"
     ) -> bytes:
         """The figure as "png", "svg" or "pdf", or the viewer as "html", which fits any window."""
-        from san_core.drawing.figure import figure_file, require_layout
-        from san_core.viewer.document import file_html
+        from san_core.viewer.files import result_file
 
-        if ending.lower().removeprefix(".") not in ("html", "htm"):
-            return figure_file(self.figure(style, layout, language), ending)
-        require_layout(layout)
-        return file_html(self.photo, self.describe(), style, language).encode()
+        return result_file(self.photo, self.describe(), ending, style, layout, language)
 
     def save(
         self,
@@ -123,7 +125,8 @@ class Result:
     ) -> None:
         """Write the figure as PNG, SVG or PDF, or the viewer as HTML, by the path's ending.
 
-        Like `savefig`, it replaces what is there, but a photo only with `force`.
+        The layout "steps" needs PDF. Like `savefig`, it replaces what is there, but a photo only
+        with `force`.
         """
         path = Path(path)
         content = self.to_bytes(path.suffix, style, layout, language)
@@ -148,3 +151,13 @@ class Result:
 
     def _repr_png_(self) -> bytes:
         return self.figure()._repr_png_()
+
+
+def side_by_side(
+    first: Result, second: Result, style: str = "outline", language: str = "en"
+) -> "AttentionFigure":
+    """Two results on one slide, such as an answer and a failure, or one layer and two."""
+    from san_core.drawing.figure import draw_pair
+
+    left, right = ((result.photo, result.describe()) for result in (first, second))
+    return draw_pair(left, right, style, language)

@@ -57,7 +57,11 @@ def choose(page, within, label):
 
 def unfold(page, name):
     fold = page.locator(f"#ask-{name}")
-    if fold.get_attribute("open") is None:
+    if name != "save":
+        opener = page.locator("#ask-comparing" if name == "compare" else "#ask-more")
+        if opener.get_attribute("aria-expanded") == "false":
+            opener.click()
+    if name != "compare" and fold.get_attribute("open") is None:
         fold.locator("summary").click()
     return fold
 
@@ -75,7 +79,7 @@ def upload(page, name, content):
 def saved(page, kind):
     with page.expect_download() as arrival:
         unfold(page, "save").locator(f"[data-format={kind}]").click()
-    ending = "png" if kind == "slide" else kind
+    ending = {"slide": "png", "pair": "png", "steps": "pdf"}.get(kind, kind)
     assert arrival.value.suggested_filename == f"san-what-shape-is-left-of-the-red-circle.{ending}"
     return arrival.value.path().read_bytes()
 

@@ -126,5 +126,5 @@ def test_san_ask_saves_a_slide_of_1920_by_1080(san, result, tiny_file, scene_pho
     assert Image.open(io.BytesIO(content)).size == (1920, 1080)
     assert result.to_bytes("pdf", layout="slide").startswith(b"%PDF")
     for name in ("b.svg", "b.html"):
-        with pytest.raises(InputError, match="figure or slide, not 'poster'"):
+        with pytest.raises(InputError, match="slide or steps, not 'poster'"):
             result.save(tmp_path / name, layout="poster")

@@ -85,7 +85,13 @@ export async function followAddress(complain) {
     update({ style: Object.hasOwn(styleNames(), parts.style) ? parts.style : "outline", beside });
     const tab = () => (!popstate && wentBeyond("ask") ? state.tab : (parts.tab ?? "ask")); // a click while the page loads wins
     // Not awaited by the caller: Ask has to finish being filled before another tab can be shown.
-    setTimeout(() => showTab(tab()).catch(complain).then(() => restoring === parts && ([written, restoring] = [described(), null])));
+    function restored() {
+      if (restoring !== parts) return;
+      [written, restoring] = [described(), null];
+      // With its gaps filled in, so that Back gives this case whatever has been chosen since.
+      if (!embedded && !found.fault && !site.opening.awaits && !site.opening.notice) history.replaceState({ san: written }, "");
+    }
+    setTimeout(() => showTab(tab()).catch(complain).then(restored));
   }
 
   function write() {

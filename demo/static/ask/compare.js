@@ -1,7 +1,7 @@
 // A second model or question beside the first, on the same photo.
 
 import { latest, post } from "../shell/server.js";
-import { currentCase, modelNamed, state, subscribe, update } from "../shell/state.js";
+import { CASE, currentCase, follow, modelNamed, state, subscribe, update } from "../shell/state.js";
 import { questionField } from "../shell/typing.js";
 import { amongChoices, said, unknownWords } from "../viewer/answer.js";
 import { fill, h, refill } from "../viewer/dom.js";
@@ -20,7 +20,14 @@ function side(name, group, ...heading) {
   return { element, show };
 }
 
-/** Returns a view for a fold. `state.beside` holds what the visitor has changed on the second side. */
+/** The second side's case: the present one, with what `state.beside` changes. At first, that is the model. */
+export function secondCase() {
+  const { model, question } = state.beside ?? {};
+  const suits = modelNamed(model)?.world === modelNamed(state.model).world;
+  return { ...currentCase(suits ? model : rivalOf(state.model)), question: question ?? state.question };
+}
+
+/** Shown just while `state.beside` is set, so that the address can hold it. */
 export function comparison() {
   const [group, newest] = [new Set(), latest()];
   const [question, model] = [h("p", { class: "asked" }), h("p")];
@@ -28,21 +35,26 @@ export function comparison() {
   const choose = (changes) => state.beside && update({ beside: { ...state.beside, ...changes } });
   const field = questionField({ "aria-label": t`Second question` }, (text) => choose({ question: text }));
   const [left, right] = [side("first", group, question, model), side("second", group, field, switches)];
-  const element = h("div", { class: "pair" }, left.element, right.element);
+  const element = h("section", { id: "ask-compare", class: "pair", "aria-label": t`A second model or question` }, left.element, right.element);
+
+  function drawFirst() {
+    const { answer, refusal } = state;
+    fill(question, answer ? english(answer.question, meaningOf(answer.plain)) : state.question);
+    fill(model, modelName(answer?.case.model ?? state.model));
+    left.show(answer?.case ?? currentCase(), answer, refusal);
+  }
+
+  function drawSecond() {
+    const asked = secondCase();
+    if (!field.typing()) field.show(asked.question);
+    refill(switches, modelName(asked.model), modelSwitches(asked.model, (picked) => choose({ model: picked })));
+    right.element.ariaBusy = true;
+    const show = (reply, refusal) => right.show(asked, reply, refusal).then(() => (right.element.ariaBusy = false));
+    newest(post("answer", asked), show, (error) => show(null, error.message));
+  }
 
   subscribe(["photo"], () => state.beside?.question != null && choose({ question: null }));
-
-  return async (reply) => {
-    const chosen = state.beside ?? {};
-    const suits = modelNamed(chosen.model)?.world === modelNamed(state.model).world;
-    const name = suits ? chosen.model : rivalOf(state.model);
-    const asked = { ...currentCase(name), question: chosen.question ?? state.question };
-    fill(question, english(reply.question, meaningOf(reply.plain)));
-    fill(model, modelName(reply.case.model));
-    if (document.activeElement !== field) field.show(asked.question);
-    refill(switches, modelName(name), modelSwitches(name, (picked) => choose({ model: picked })));
-    const second = newest(post("answer", asked), (other) => right.show(asked, other), (error) => right.show(asked, null, error.message));
-    await Promise.all([left.show(reply.case, reply), second]);
-    return element;
-  };
+  subscribe(["answer", "refusal", "beside"], () => state.beside && drawFirst());
+  follow("ask", [...CASE, "beside"], () => (element.hidden = !state.beside) || drawSecond());
+  return element;
 }

@@ -1,13 +1,15 @@
-// Drawing a box on a panel, by pointer or keyboard. The box becomes an experiment.
+// Drawing a box on a panel, by pointer, tap or keyboard. The box becomes an experiment.
 
 import { modelNamed, state } from "../shell/state.js";
-import { h, percent } from "../viewer/dom.js";
+import { fill, h, percent } from "../viewer/dom.js";
 import { t } from "../viewer/language.js";
 import { place } from "../viewer/panel.js";
 import { addBox, toolFor, undo } from "./experiment.js";
 
 const CLICK_PIXELS = 6; // a shorter drag is a click
 const THINNEST = 0.02; // of the photo, so that a straight stroke still makes a box
+const TAPPED = 0.24; // of the photo
+const HERE = { force: t`Force it here`, block: t`Block here`, cover: t`Cover here` };
 const KEYS = t`Arrows move, Shift and arrows select, Enter applies, Backspace undoes.`;
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -45,6 +47,27 @@ function byPointer(panel, sketch, finish) {
   frame.addEventListener("lostpointercapture", drop);
   frame.addEventListener("keydown", (event) => event.key === "Escape" && drop());
   panel.element.addEventListener("click", (event) => dragged && event.stopPropagation(), { capture: true });
+}
+
+/** A finger's stroke up or down scrolls the page. So a tap offers a box around its place. */
+function byTap(panel, sketch, finish, tool) {
+  let [box, touched] = [null, false];
+  const apply = (event) => {
+    event.stopPropagation();
+    finish(box);
+    offer(null);
+  };
+  const button = h("button", { type: "button", class: "button primary here", hidden: true, onclick: apply, onpointerdown: (event) => event.stopPropagation() });
+  function offer(point) {
+    const around = (at) => Math.min(1 - TAPPED, Math.max(0, at - TAPPED / 2));
+    const corner = point && { x: around(point.x), y: around(point.y) };
+    sketch((box = corner && boxBetween(corner, { x: corner.x + TAPPED, y: corner.y + TAPPED })));
+    fill(button, HERE[tool()]).hidden = !point;
+    button.classList.toggle("high", point?.y > 0.5);
+  }
+  panel.frame.append(button);
+  document.addEventListener("pointerdown", (event) => (touched = event.pointerType === "touch") && box && offer(null));
+  panel.element.addEventListener("pick", ({ detail }) => touched && !state.hiddenFrom && offer(detail));
 }
 
 function byKeyboard(panel, sketch, finish, announce) {
@@ -100,5 +123,6 @@ export function makeEditable(panel, layer) {
   panel.frame.setAttribute("aria-describedby", `ask-keys-${layer}`);
   panel.frame.append(outline, spoken, h("span", { id: `ask-keys-${layer}`, class: "keys" }, KEYS));
   byPointer(panel, sketch, finish);
+  byTap(panel, sketch, finish, () => toolFor(layer));
   byKeyboard(panel, sketch, finish, (text) => (spoken.textContent = text));
 }

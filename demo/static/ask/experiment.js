@@ -17,6 +17,7 @@ const HINTS = {
   block: t`Drag on a layer to block it`,
   cover: t`Drag on a layer to cover pixels`,
 };
+const FINGER = matchMedia("(pointer: coarse)");
 
 /** The first picture is no layer's, so a drag on it always covers. */
 export const toolFor = (layer) => (layer ? state.tool : "cover");
@@ -52,10 +53,10 @@ export function experimentBar({ photo, question, box, onto }) {
     trial.hidden = boxes.length > 0 || modelNamed(model).family !== "photos";
     fill(trial, ready() ? t`Force layer 1 onto ${t(onto)}` : t`Try an experiment`).classList.toggle("primary", ready());
     [back.hidden, clear.hidden] = [boxes.length < 1, boxes.length < 2];
-    fill(hint, HINTS[tool]);
+    fill(hint, FINGER.matches ? t`Tap a layer to experiment` : HINTS[tool]);
     if (hadFocus) (back.hidden ? trial : back).focus({ preventScroll: true });
   }
   subscribe(["boxes", "tool", "model", "photo", "question"], draw);
   draw();
-  return h("div", { id: "ask-trying", class: "row-of" }, trial, back, clear, hint);
+  return h("div", { id: "ask-trying", class: "row-of" }, hint, trial, back, clear);
 }

@@ -10,10 +10,8 @@ import { badgesOf, panelsOf } from "../viewer/maps.js";
 import { paint } from "../viewer/overlay.js";
 import { levelOf } from "../viewer/scale.js";
 import { bars, styleSwitch, warning } from "../viewer/widgets.js";
-import { comparison } from "./compare.js";
 import { toolSwitch } from "./experiment.js";
 import { modelPicker } from "./models.js";
-import { saving } from "./saving.js";
 
 const column = (title, ...contents) => h("div", { class: "card" }, h("h3", {}, title), contents);
 const columns = (...contents) => h("div", { class: "columns" }, contents);
@@ -69,32 +67,18 @@ function fold(name, title, text, body) {
 }
 
 /** A fold that shows `view(reply)`, anew for each reply while it is open. */
-function liveFold(name, title, text, view, ...keys) {
+function liveFold(name, title, text, view) {
   const [body, steered] = [h("div", { class: "view" }), h("p", { class: "steered" })];
   const element = fold(name, title, text, [steered, body]);
   const newest = latest();
   const draw = () => {
     const contents = element.open && state.answer ? view(state.answer) : Promise.resolve(element.open && h("p", { class: "refusal" }, state.refusal));
     fill(steered, state.answer?.steered && warning(t(state.answer.steered)));
-    const show = (shown) => body.firstChild !== shown && fill(body, shown);
+    const show = (shown) => fill(body, shown);
     newest(contents, show, (error) => show(h("p", { class: "problem" }, error.message)));
   };
   element.addEventListener("toggle", draw);
-  subscribe(["answer", ...keys], draw);
-  return element;
-}
-
-/** It is open just when `state.beside` is set, so that the address can hold it. */
-function besideFold(text) {
-  const element = liveFold("compare", t`A second model or question`, text, comparison(), "beside");
-  let last = {}; // while it is closed
-  const match = () => (element.open = Boolean(state.beside));
-  element.addEventListener("toggle", () => {
-    last = state.beside ?? last;
-    update({ beside: element.open ? last : null });
-  });
-  subscribe(["beside"], match);
-  match();
+  subscribe(["answer", "refusal"], draw);
   return element;
 }
 
@@ -108,12 +92,10 @@ function styles() {
 export const folds = (text) =>
   h(
     "div",
-    { class: "folds" },
-    fold("save", t`Save, copy or link`, text, saving()),
+    { id: "ask-folds", class: "folds", hidden: true },
     fold("experiment", t`Force, block or cover`, text, toolSwitch()),
     fold("model", t`Other models`, text, modelPicker()),
     fold("style", t`Overlay style`, text, styles()),
-    besideFold(text),
     liveFold("change", t`What the next layer gained and lost`, text, change),
     liveFold("probe", t`The answer after each layer`, text, probe),
     liveFold("words", t`Leave out a word`, text, words),

@@ -8,7 +8,7 @@ import { showTab } from "../shell/tabs.js";
 import { h, refill } from "../viewer/dom.js";
 import { t } from "../viewer/language.js";
 import { switcher } from "../viewer/widgets.js";
-import { modelIn } from "./models.js";
+import { modelFor, modelIn } from "./models.js";
 import { firstQuestion, open } from "./open.js";
 
 const WORLDS = [
@@ -60,14 +60,17 @@ export function gallery(root, complain) {
 
   async function take(file) {
     await showTab("ask");
-    const before = state.photo;
+    const field = document.getElementById("ask-question");
+    const before = { photo: state.photo, text: field.value };
     const tooLarge = new Error(t`${file.name} is over the limit of ${site.maxUpload / 1e6} MB: shrink it.`);
     root.classList.add("uploading");
     const sent = file.size > site.maxUpload ? Promise.reject(tooLarge) : upload(file);
-    const arrived = (ref) => {
-      own.unshift({ ref, alt: t`Your photo ${file.name}`, question: ANY_PHOTO });
+    const arrived = async (ref) => {
+      own.unshift({ ref, alt: t`Your photo ${file.name}` });
       remember(own).catch(() => null);
-      if (state.photo === before) open({ photo: ref, question: ANY_PHOTO });
+      const question = await firstQuestion(ref, modelFor(ref)).catch(() => ANY_PHOTO); // whose answer says what went wrong
+      const typed = field.value !== before.text && field.value;
+      if (state.photo === before.photo && own[0].ref === ref) open({ photo: ref, question: typed || question });
       draw();
     };
     newestUpload(sent, arrived, complain).then(() => root.classList.remove("uploading"));
@@ -94,7 +97,7 @@ export function gallery(root, complain) {
 
   function draw() {
     const reloaded = state.photo.startsWith("upload:") && !own.some(({ ref }) => ref === state.photo);
-    if (reloaded) own.unshift({ ref: state.photo, alt: t`Your photo`, question: ANY_PHOTO });
+    if (reloaded) own.unshift({ ref: state.photo, alt: t`Your photo` });
     const offered = WORLDS.filter(([name]) => state.models.some((model) => model.world === name));
     refill(worlds, switcher(t`Kind of picture`, offered, world(), enter));
     const photos = [...(world() === "photos" ? own : []), ...listed[world()]];

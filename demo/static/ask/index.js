@@ -2,6 +2,7 @@
 // This file asks the server about each new case and hands the reply to the views.
 
 import { followDownloads } from "../shell/downloads.js";
+import { bringIntoView } from "../shell/host.js";
 import { loadPhoto } from "../shell/panel.js";
 import { get, latest, post, prose, reading } from "../shell/server.js";
 import { CASE, currentCase, follow, state, update } from "../shell/state.js";
@@ -9,16 +10,18 @@ import { recallRuns } from "../shell/training.js";
 import { fill, h } from "../viewer/dom.js";
 import { followAddress } from "./address.js";
 import { answerCard, notes } from "./answer.js";
-import { experimentBar } from "./experiment.js";
+import { comparison } from "./compare.js";
 import { folds } from "./folds.js";
 import { gallery } from "./gallery.js";
 import { chosenNote, introduction } from "./introduction.js";
 import { mainMaps } from "./maps.js";
-import { trainingPicker } from "./models.js";
 import { notice } from "./notice.js";
 import { announceDrawn } from "./open.js";
 import { phrases } from "./phrases.js";
 import { questionBox, suggestions } from "./question.js";
+import { toolbar } from "./toolbar.js";
+
+const PHONE = matchMedia("(width <= 700px)");
 
 const newest = latest();
 const maps = mainMaps();
@@ -26,7 +29,15 @@ const stage = h("div", { class: "stage", "aria-busy": true });
 const trouble = h("p", { id: "ask-trouble", class: "problem", role: "alert" });
 
 /** For a failure that leaves the present result as it is, such as a broken upload. */
-const complain = (error) => fill(trouble, error.message);
+const complain = (error) => bringIntoView(fill(trouble, error.message));
+
+/** On a phone, the control that was just used may lie a screen away from its result. */
+function showResult() {
+  const isTyping = document.activeElement.matches("textarea");
+  if (!PHONE.matches || isTyping || state.tab !== "ask" || document.querySelector("#tab-tour .dock:not([hidden])")) return;
+  const parts = [[...maps.element.querySelectorAll(".frame")].at(-1), document.getElementById("ask-question")];
+  parts.filter(Boolean).forEach(bringIntoView);
+}
 
 /** With the photo, so that the answer is never drawn before it. */
 function fetchReply(asked) {
@@ -41,6 +52,7 @@ function ask() {
     if (CASE.some((key) => before[key] !== state[key])) return;
     update({ answer: reply, refusal });
     stage.setAttribute("aria-busy", false);
+    if (before.answer || before.refusal) showResult();
     announceDrawn(reply);
   }
   fill(trouble);
@@ -52,12 +64,13 @@ export async function mount(root) {
   followDownloads();
   const restored = recallRuns().then(() => followAddress(complain)); // the address may name that model
   const [text, chosen] = await Promise.all([prose("ask"), get("ask/chosen"), restored]);
+  const [pair, closerLooks] = [comparison(), folds(text)];
   fill(
     stage,
     h("div", { class: "asking" }, questionBox(ask), suggestions(), phrases(), answerCard()),
     notes(),
     maps.element,
-    h("div", { class: "tools" }, trainingPicker(), experimentBar(chosen.forcing)),
+    toolbar({ forcing: chosen.forcing, pair, folds: closerLooks }),
     h("div", { class: "small-print" }, chosenNote(chosen.accuracy), maps.key),
   );
   fill(
@@ -67,7 +80,8 @@ export async function mount(root) {
     gallery(root, complain),
     trouble,
     stage,
-    folds(text),
+    pair,
+    closerLooks,
   );
   follow("ask", CASE, ask);
 }

@@ -16,7 +16,7 @@ function contents({ photo, model }, reply, marks) {
 /** Maps without the photo, to stand beside others in the same `group`. */
 export function sideMaps(group) {
   const maps = new Maps({ scale, load: loadPhoto, group, withPhoto: false });
-  return { element: maps.element, show: (asked, reply) => maps.show(contents(asked, reply)) };
+  return { element: maps.element, show: (asked, reply) => maps.show(contents(asked, reply)).catch(() => maps.clear()) };
 }
 
 /** To the numbers as they are, with no smoothing, and back. */

@@ -6,13 +6,16 @@ import { currentCase, modelNamed, state, subscribe } from "../shell/state.js";
 import { fill, h } from "../viewer/dom.js";
 import { t } from "../viewer/language.js";
 import { canBeLinked, link } from "./address.js";
+import { secondCase } from "./compare.js";
 
 const NO_LINK = t`Your own photo or model never goes into a link.`;
-const FILES = [
-  ["slide", t`Slide, 16:9`, { format: "png", layout: "slide" }],
-  ["html", t`Web page`, { format: "html" }],
-  ...["png", "svg", "pdf"].map((format) => [format, format.toUpperCase(), { format }]),
+const SLIDES = [
+  ["steps", t`Step by step, PDF`, () => ({ format: "pdf", layout: "steps" })],
+  ["slide", t`One slide`, () => ({ format: "png", layout: "slide" })],
+  ["pair", t`Two side by side`, () => ({ format: "png", beside: secondCase() })],
 ];
+const FIGURES = ["png", "svg", "pdf"].map((format) => [format, format.toUpperCase(), () => ({ format })]);
+const WEB_PAGE = ["html", t`Web page`, () => ({ format: "html" })];
 
 function fileName(ending) {
   const stem = (state.question.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join("-");
@@ -47,7 +50,7 @@ async function copyPicture() {
 }
 
 export function saving() {
-  const status = h("span", { class: "soft", role: "status" });
+  const status = h("p", { class: "soft", role: "status" });
   const address = h("input", { id: "ask-address", class: "field", readonly: true, hidden: true, "aria-label": t`Link to this result` });
 
   function button(name, text, act) {
@@ -65,14 +68,20 @@ export function saving() {
   }
 
   const linking = Object.assign(button("link", t`Copy link`, copyLink), { id: "ask-link" });
-  const copies = [button("copy", t`Copy picture`, copyPicture), linking];
-  const files = [...FILES.map(([name, text, kind]) => button(name, text, () => saveFigure(kind))), button("json", t`Numbers`, saveNumbers)];
+  const file = ([name, text, kind]) => button(name, text, () => saveFigure(kind()));
+  const rows = [
+    [t`Slides`, SLIDES.map(file)],
+    [t`Figure`, FIGURES.map(file)],
+    [t`Other files`, [file(WEB_PAGE), button("json", t`Numbers`, saveNumbers)]],
+    [t`Clipboard`, [button("copy", t`Copy picture`, copyPicture), linking]],
+  ];
   subscribe(["answer", "style", "beside"], ({ answer }) => {
-    for (const each of [...copies, ...files]) each.disabled = !answer;
+    for (const each of rows.flatMap(([, buttons]) => buttons)) each.disabled = !answer;
     linking.disabled ||= !canBeLinked();
     if (address.value === link()) return;
     fill(status, !canBeLinked() && NO_LINK);
     address.hidden = true;
   });
-  return h("div", { class: "row-of" }, copies, h("span", { class: "soft" }, t`Save`), files, status, address);
+  const row = ([title, buttons]) => [h("span", { class: "soft" }, title), h("div", { class: "row-of", role: "group", "aria-label": title }, buttons)];
+  return h("div", { class: "card menu" }, rows.map(row), status, address);
 }

@@ -4,7 +4,7 @@ import { t } from "./language.js";
 
 const upTo = (count) => [...Array(count).keys()];
 const total = (values) => values.reduce((sum, value) => sum + value, 0);
-const whole = (share) => `${Math.round(100 * share)}%`;
+const whole = (part) => `${Math.round(100 * part)}%`;
 
 const bell = (width, side) => upTo(side).map((from) => Float64Array.from(upTo(side), (to) => Math.exp(-0.5 * ((from - to) / (width * side)) ** 2)));
 
@@ -20,6 +20,10 @@ function mixed(square, mix) {
   return new Float64Array(mix.length ** 2).map((_, at) => dot(columns[at % mix.length], mix[Math.floor(at / mix.length)]));
 }
 
+/** Of the attention in an outline, the share at the points that pass the test. */
+const share = ({ inside }, test) => total(inside.filter((value, at) => value && test(at))) / total(inside);
+const overlap = (one, other) => share(one, (at) => other.inside[at]);
+
 export class Outliner {
   constructor(rule) {
     Object.assign(this, { rule, known: new WeakMap(), near: bell(rule.blur, rule.side), far: bell(2 * rule.blur, rule.side) });
@@ -32,7 +36,7 @@ export class Outliner {
   }
 
   measure(map) {
-    const { side, holds, least, flat } = this.rule;
+    const { side, holds, least, faint } = this.rule;
     const spread = this.near.map((weights) => {
       const [regions, sum] = [new Float64Array(map.length), total(weights)];
       weights.forEach((weight, at) => (regions[Math.floor(((at + 0.5) * map.length) / side)] += weight / sum));
@@ -45,7 +49,7 @@ export class Outliner {
     const edge = Math.max(least, density.toSorted().findLast((value) => (left -= value) <= 0) - 1e-6);
     const inside = density.map((value) => (value >= edge ? value : 0));
     const held = total(inside) / side ** 2;
-    return held >= flat ? { density, edge, inside, held, area: inside.filter(Boolean).length / side ** 2 } : null;
+    return held >= faint ? { density, edge, inside, held, area: inside.filter(Boolean).length / side ** 2 } : null;
   }
 
   /** The point inside that has the most outlined attention around it, in fractions of the photo. */
@@ -77,26 +81,34 @@ export class Outliner {
   }
 
   moved(before, after) {
-    const shared = (one, other) => total(one.inside.filter((_, at) => other.inside[at])) / total(one.inside);
-    return shared(before, after) < 0.5 && shared(after, before) < 0.5;
+    return Math.max(overlap(before, after), overlap(after, before)) < 0.5;
+  }
+
+  direction(before, after) {
+    const { side, mostly } = this.rule;
+    const from = this.centre(before);
+    const step = this.centre(after).map((end, axis) => Math.round(side * (end - from[axis])));
+    const axis = +(Math.abs(step[1]) > Math.abs(step[0]));
+    const further = share(after, (at) => (this.pointAt(at)[axis] - from[axis]) * step[axis] > 0);
+    const slanting = Math.abs(step[1 - axis]) > 0.75 * Math.abs(step[axis]);
+    return further >= mostly && !slanting ? [["left", "right"], ["up", "down"]][axis][+(step[axis] > 0)] : "";
   }
 
   movement(before, after) {
-    if (this.moved(before, after)) {
-      const [dx, dy] = this.centre(after).map((end, axis) => end - this.centre(before)[axis]);
-      return `moved ${Math.abs(dx) >= Math.abs(dy) ? ["left", "right"][+(dx > 0)] : ["up", "down"][+(dy > 0)]}`;
-    }
+    if (this.moved(before, after)) return `moved ${this.direction(before, after)}`.trim();
+    const [within, around] = [overlap(after, before), overlap(before, after)].map((part) => part >= this.rule.mostly);
     const growth = Math.log2(after.area / before.area);
-    return Math.abs(growth) < 1 ? "stayed" : growth > 0 ? "widened" : "narrowed";
+    if (within && around && Math.abs(growth) < 1) return "stayed";
+    if (within && growth < 0) return "narrowed";
+    return around && growth > 0 ? "widened" : "partly moved";
   }
 
   /** One line: whether the look moved from the map before it, if there is one, and how focused it is. */
   summary(map, mapBefore) {
     const [now, before] = [this.of(map), mapBefore && this.of(mapBefore)];
     const size = now && whole(Math.max(0.01, now.area));
-    let line = t`looks everywhere`;
+    let line = t`faint: no clear focus`;
     if (now) line = now.area <= this.rule.focused ? t`focused on ${size} of the photo` : t`spread over ${size} of the photo`;
-    if (now && now.held < this.rule.faint) line = t`faint: only ${whole(now.held)} of its attention`;
     if (now && before) line = t`${t(this.movement(before, now))}, ${line}`;
     return line[0].toUpperCase() + line.slice(1);
   }
@@ -111,8 +123,8 @@ export class Outliner {
     const at = (x, y) => (x < 0 || y < 0 || x >= side || y >= side ? 0 : density[y * side + x]);
     const value = (corner) => at(...corner);
     const crossing = (out, within) => {
-      const share = (edge - value(out)) / (value(within) - value(out));
-      return { key: `${out} ${within}`, point: out.map((from, axis) => (from + share * (within[axis] - from) + 0.5) / side) };
+      const part = (edge - value(out)) / (value(within) - value(out));
+      return { key: `${out} ${within}`, point: out.map((from, axis) => (from + part * (within[axis] - from) + 0.5) / side) };
     };
     const next = new Map();
     for (let y = -1; y < side; y++) {

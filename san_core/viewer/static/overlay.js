@@ -41,7 +41,7 @@ export function paint(levels, table, smooth = true) {
   return canvas;
 }
 
-const spanOf = ({ width, height }) => Math.max(width, 1.4 * height);
+const spanOf = ({ width, height }) => Math.min(Math.max(width, 1.4 * height), 2.2 * Math.min(width, height));
 
 /** Dims the photo on `pen`'s canvas, and may turn it `grey`, but for the `areas`: [{ loops, colour }]. */
 export function drawOutlines(pen, areas, grey) {

@@ -58,8 +58,13 @@ export class Panel {
     for (const type of ["pointerdown", "pointermove"]) {
       this.frame.addEventListener(type, (event) => this.pointAll(this.pointOf(event)));
     }
-    // A finger cannot hover, so the region that it tapped stays marked.
-    this.frame.addEventListener("pointerleave", (event) => event.pointerType === "touch" || this.pointAll(null));
+    // A finger cannot hover, so the region that it tapped stays marked until the next touch.
+    const leave = () => this.pointAll(null);
+    this.frame.addEventListener("pointercancel", leave);
+    this.frame.addEventListener("pointerleave", (event) => {
+      if (event.pointerType === "touch") addEventListener("pointerdown", leave, { once: true, capture: true });
+      else leave();
+    });
     this.frame.addEventListener("click", (event) =>
       this.element.dispatchEvent(new CustomEvent("pick", { bubbles: true, detail: this.pointOf(event) })),
     );
@@ -73,6 +78,7 @@ export class Panel {
     this.wanted = shown;
     const image = await this.load(shown.photo);
     if (this.wanted !== shown) return;
+    if (image !== this.image) this.pointer = null;
     Object.assign(this, { shown, image });
     if (shown.title != null) fill(this.caption, shown.title);
     const { alt = t`The photo`, map, marks = [], layer, summary } = shown;

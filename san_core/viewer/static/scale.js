@@ -23,9 +23,15 @@ export class Scale {
   }
 
   /** A map as a see-through canvas, to lay over its photo. */
-  overlay(map) {
+  overlay(map, colours = this.colours) {
     const levels = map.map((row) => row.map((weight) => levelOf(weight, map.length ** 2)));
-    return paint(levels, this.colours, this.style !== "cells");
+    return paint(levels, colours, this.style !== "cells");
+  }
+
+  /** For a map with no outline: the layer's colour, as opaque as the level is high. */
+  faintColours(layer) {
+    const channels = this.colourOf(layer).match(/\w\w/g).map((digits) => parseInt(digits, 16));
+    return Array.from({ length: 256 }, (_, level) => [...channels, level]).flat();
   }
 
   /**
@@ -37,6 +43,7 @@ export class Scale {
     const outlines = maps.map((map) => outliner.of(map));
     const drawn = outlines.map((outline, at) => [first + at, outline]).filter(([, outline]) => outline);
     drawOutlines(pen, drawn.map(([layer, outline]) => ({ loops: outliner.loops(outline), colour: this.colourOf(layer) })), maps.length === 1);
+    if (maps.length === 1 && !drawn.length) pen.drawImage(this.overlay(maps[0], this.faintColours(first)), 0, 0, pen.canvas.width, pen.canvas.height);
     outlines.forEach((after, at) => {
       const before = arrows && outlines[at - 1];
       if (before && after && outliner.moved(before, after)) drawArrow(pen, outliner.centre(before), outliner.centre(after));

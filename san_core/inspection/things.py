@@ -1,0 +1,46 @@
+"""What a model finds in a photo, by its own vectors."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from san_core.inference.predictor import Model
+from san_core.photos.loading import PhotoSource
+from san_core.words.answer_list import ANYTHING, in_category, listed
+from san_core.words.everyday_names import EVERYDAY
+from san_core.words.object_names import NAMES
+from san_core.words.text import tokenize
+
+COMMON = frozenset((*NAMES, *EVERYDAY))  # a rarer name counts only as the photo's subject
+MINOR = 0.35  # of the greatest weight; a lighter name is often a look-alike
+PRESENT = 0.55  # the least probability of "yes" for "Is there a ...?"
+
+
+class Found(NamedTuple):
+    name: str
+    weight: float  # its share of the regions, plus its probability for "What is this?"
+    regions: np.ndarray  # (rows, columns): those whose vector alone the classifier names so
+
+
+@torch.no_grad()
+def things_in(model: Model, photo: PhotoSource) -> list[Found]:
+    """The heaviest first. The model must have the list of clean answers."""
+    ids, words = model.checkpoint.answer_ids, model.checkpoint.vocabulary
+    whole = model.ask(photo, "What is this?")
+    things = (name for name in in_category(ANYTHING) if listed()[name].group != "place")
+    likely = {name: float(whole.probabilities[ids[name]]) for name in things if name in ids}
+    subject = max(likely, key=likely.__getitem__)
+    names = [name for name in likely if name in COMMON or name == subject]
+    logits = model.network.w_u(whole.regions.v[0])[:, [ids[name] for name in names]]
+    votes = logits.argmax(dim=-1).numpy().reshape(whole.attention[0].shape)
+    found = [Found(n, likely[n] + (votes == at).mean(), votes == at) for at, n in enumerate(names)]
+    found.sort(key=lambda thing: -thing.weight)
+
+    def is_there(name: str) -> bool:
+        if not all(word in words for word in tokenize(name)):
+            return False
+        yes = model.ask(photo, f"Is there a {name}?").probabilities[ids["yes"]]
+        return name == subject or yes >= PRESENT
+
+    return [one for one in found if one.weight >= MINOR * found[0].weight and is_there(one.name)]

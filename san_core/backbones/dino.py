@@ -45,10 +45,12 @@ class Dino(Transformer):
         self.blocks = nn.ModuleList(_block(weights, f"encoder.layer.{n}") for n in range(max(taps)))
         self.norm = norm(weights, "layernorm")
 
-    def forward(self, pixels: Tensor) -> Tensor:
+    def embedded(self, pixels: Tensor) -> Tensor:
         x = self.embed(patches(pixels, PATCH)) + self.positions
-        x = torch.cat([self.summary.expand(len(x), -1, -1), x], dim=1)
-        tapped = []
+        return torch.cat([self.summary.expand(len(x), -1, -1), x], dim=1)
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        x, tapped = self.embedded(pixels), []
         for depth, block in enumerate(self.blocks, start=1):
             x = block(x)
             if depth in self.taps:

@@ -84,9 +84,12 @@ class ImageBlocks(Transformer):
     def forward(self, pixels: Tensor) -> Tensor:
         return torch.cat(self.read(pixels, self.taps), dim=-1)  # (photos, regions, WIDTH per tap)
 
+    def embedded(self, pixels: Tensor) -> Tensor:
+        return self.embed(patches(pixels, PATCH)) + self.positions
+
     @torch.no_grad()
     def read(self, pixels: Tensor, taps: Sequence[int]) -> list[Tensor]:
-        x, tapped = self.embed(patches(pixels, PATCH)) + self.positions, []
+        x, tapped = self.embedded(pixels), []
         for depth, block in enumerate(self.blocks, start=1):
             x = block(x)
             if depth in taps:

@@ -60,10 +60,18 @@ class Block(nn.Module):
         self.up, self.down = feed_forward
         self.activation = activation
 
+    def _qkv(self, x: Tensor) -> Tensor:
+        """The queries, keys and values: (3, photos, heads, tokens, HEAD_WIDTH)."""
+        return self.qkv(self.norm1(x)).unflatten(-1, (3, -1, HEAD_WIDTH)).permute(2, 0, 3, 1, 4)
+
+    def attention(self, x: Tensor) -> Tensor:
+        """The maps that `forward` uses and never keeps: (photos, heads, tokens, tokens)."""
+        q, k, _ = self._qkv(x)
+        return (q @ k.mT / HEAD_WIDTH**0.5).softmax(dim=-1)
+
     def forward(self, x: Tensor) -> Tensor:
         photos, tokens, width = x.shape
-        qkv = self.qkv(self.norm1(x)).view(photos, tokens, 3, -1, HEAD_WIDTH)
-        q, k, v = qkv.permute(2, 0, 3, 1, 4)
+        q, k, v = self._qkv(x)
         seen = F.scaled_dot_product_attention(q, k, v).transpose(1, 2)
         x = self.out(seen.reshape(photos, tokens, width)).add_(x)
         return self.down(self.activation(self.up(self.norm2(x)))).add_(x)
@@ -72,6 +80,10 @@ class Block(nn.Module):
 class Transformer(nn.Module):
     blocks: nn.ModuleList
     tokens: int  # how many it is given at once, in the usual case
+
+    def embedded(self, pixels: Tensor) -> Tensor:
+        """The first block's input: (photos, tokens, width), of which the regions come last."""
+        raise NotImplementedError
 
     def pack(self, rounded: bool = False) -> None:
         """Be quicker on a CPU, at the price of a second copy of the weights."""

@@ -153,7 +153,7 @@ def test_it_has_the_examples_the_tour_the_charts_and_the_phrases(language):
     ]
     texts += [frame.format("red circle") for frame in (*phrases.ON_PHOTOS, *phrases.ON_SCENES)]
     charted = (text for chart in results.charts() for text in chart_texts(asdict(chart)))
-    names = re.compile(rf"SAN\(.*|WUPS.*|DAQUAR-.*|{'|'.join(shipped_models())}")
+    names = re.compile(rf"SAN\(.*|WUPS.*|DAQUAR-.*|VQA|COCO-QA|{'|'.join(shipped_models())}")
     assert missing(language, texts + [text for text in charted if not names.fullmatch(text)]) == []
 
 

@@ -13,7 +13,7 @@ from san_core.system.messages import Message, joined
 Reports = Mapping[str, Mapping[str, Any]]  # by model
 Columns = Mapping[str, Sequence[str]]  # each heading's keys, from a report down to its rate
 
-BASELINES = {"question_only": "Question only, no picture", "centre": "Always the centre"}
+BASELINES = {"question_only": "Question only", "centre": "Always the centre"}
 POINTING = {
     "First look on the named object": ("pointing", "entity"),
     "Last look on the answer": ("pointing", "answer"),
@@ -80,9 +80,7 @@ def read_charts(folder: Path) -> list[Chart]:
         {name: report for name, report in reports.items() if name.split("-")[0] == family}
         for family in ("photos", "scenes", "daquar")
     )
-    accuracy: dict[str, tuple[str, ...]] = {
-        Message("{0}, exact match", s): ("by_source", s) for s in _groups(photos, "by_source")
-    }
+    accuracy = {source: ("by_source", source) for source in _groups(photos, "by_source")}
     hops = {_hops(n): ("by_hops", n) for n in _groups(scenes, "by_hops")}
     found = [
         _chart("pointing", photos, POINTING),
@@ -92,7 +90,7 @@ def read_charts(folder: Path) -> list[Chart]:
         _chart(
             "photos",
             photos,
-            accuracy | {"VQA-style accuracy": ("vqa_accuracy",)},
+            {**accuracy, "VQA-style accuracy": ("vqa_accuracy",)},
             folded={"By type of question": _by_type(photos)},
         ),
         _chart(
@@ -153,10 +151,11 @@ def _chart(
 
 
 def _baselines(rows: Sequence[Row]) -> Iterator[Row]:
-    """A family's models share their test questions, so the first to carry a baseline gives it."""
+    """A family's models share their test questions, so any that has a column gives its baseline."""
+    columns = list(zip(*(row.rates for row in rows), strict=True))
     for key, name in BASELINES.items():
-        carried = ([rate and rate.get(key) for rate in row.rates] for row in rows)
-        if rates := next(filter(any, carried), None):
+        rates = [next((r[key] for r in column if r and key in r), None) for column in columns]
+        if any(rates):
             yield Row(name, rates, "baseline")
 
 
@@ -173,16 +172,16 @@ def _first_look(reports: Reports) -> Chart:
 
     def row(name: str, own: Rate) -> Row:
         change = own["change"]
-        verdict = "needs layer 1" if change["high"] < 0 else "no need of layer 1 was measured"
+        verdict = "needs layer 1" if change["high"] < 0 else "no sign that it needs layer 1"
         note = Message("{0} points: {1}", f"{change['percent']:+.1f}", Message(verdict))
         return Row(FIRST_LOOK[name], [own, own["uniform"]], note=note)
 
     charts = {
         model: Chart(
             "first look",
-            [Message("{0}, with its own layer 1", model), "With layer 1 spread evenly"],
+            ["Own layer 1", "Uniform"],
             [row(*score) for score in report["first_look"].items()],
-            notes=[_training(report)],
+            notes=[Message("{0} ({1})", model, _training(report)), "With layer 1 spread evenly"],
         )
         for model, report in reports.items()
         if "first_look" in report

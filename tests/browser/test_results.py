@@ -6,7 +6,17 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.tables import TABLES
 from san_core.system.resources import shipped
+
+CELLS = """(table) => {
+    const heading = (cell) => cell.firstChild.textContent;
+    return [...table.tBodies[0].rows].flatMap((row) => [...row.cells].slice(1).map((cell, at) => [
+        heading(row.cells[0]),
+        heading(table.rows[0].cells[at + 1]),
+        [...cell.querySelectorAll("b, .range")].map((part) => part.textContent),
+    ]));
+}"""
 
 
 def test_a_bar_is_as_long_as_the_figure_in_the_models_report(visit):
@@ -33,3 +43,24 @@ def test_each_chart_shows_alone_and_fits_a_phone(visit):
     expect(lone).to_have_class(["unmeasured", "", "unmeasured"])
     expect(page.locator("[data-row=scenes-parallel]").first).to_contain_text("at once, taught")
     expect(page.locator("[data-row='SAN(2, CNN)']").first).to_contain_text("paper 29.3")
+
+
+def test_the_labels_and_figures_are_those_of_the_model_card(visit):
+    page = visit("Results", "?model=scenes")
+    for chart in ("photos", "pointing", "chain", "everyday", "first look"):
+        cells = page.locator(f"[data-chart='{chart}'] > table").evaluate(CELLS)
+        shown = {frozenset(labels): figures for *labels, figures in cells}
+        name = {"photos": "photos_accuracy", "first look": "first_look"}.get(chart)
+        lines = TABLES[name or f"photos_{chart}"]().partition("\n\n")[0].splitlines()
+        headings, _, *rows = (
+            [cell.strip(" `") for cell in line.split("|")[1:-1]] for line in lines
+        )
+        for row in rows:
+            for heading, written in zip(headings[2:], row[2:], strict=True):
+                if heading not in ("Change", "Needs layer 1"):  # these are in a row's note
+                    figures = written.rstrip(")").split(" (") if written else []
+                    assert shown[frozenset((row[0], heading))][: len(figures) or None] == figures
+
+    halves = [56.25, 56.75, 80.55, 40.15, 0.25, 12.5, -1.25, -0.04]
+    script = "import('./page/static/shell/figures.js').then(({ figure }) => %s.map(figure))"
+    assert page.evaluate(script % halves) == [f"{x:.1f}".replace("-", "\u2212") for x in halves]

@@ -1,9 +1,8 @@
 // A chart is a table of bars, so that a screen reader gets every figure too.
 
+import { figure } from "../shell/figures.js";
 import { h } from "../viewer/dom.js";
 import { inEnglish, t, translated } from "../viewer/language.js";
-
-const figure = (value) => value.toFixed(1).replace("-", "−");
 
 /** A model or a data set keeps its name in every language. */
 const heading = (name) => translated(name) ?? h("span", { lang: "en" }, inEnglish(name));

@@ -1,5 +1,6 @@
 // The measured table of layers against steps.
 
+import { figure } from "../shell/figures.js";
 import { h } from "../viewer/dom.js";
 import { t } from "../viewer/language.js";
 import { guidedBadge } from "../viewer/widgets.js";
@@ -8,7 +9,7 @@ export const stepsInWords = (hops) => (hops > 1 ? t`${hops} steps` : t`1 step`);
 
 function cell(rate) {
   if (!rate) return h("td", {}, "–");
-  const [value, low, high] = [rate.percent, rate.low, rate.high].map((figure) => figure.toFixed(1));
+  const [value, low, high] = [rate.percent, rate.low, rate.high].map(figure);
   return h("td", { style: `--share: ${value}%` }, h("b", {}, `${value}%`), h("small", {}, t`${low} to ${high}`));
 }
 

@@ -48,7 +48,7 @@ def test_models_stand_in_order_of_layers_above_their_baseline(tmp_path):
     assert list(percents(found["photos"]).items()) == [
         ("photos-one-layer", [40, None]),
         ("photos", [None, 50]),
-        ("Question only, no picture", [None, 30]),
+        ("Question only", [None, 30]),
     ]
     notes = [row.note for row in found["photos"].rows]
     assert notes == ["1 look, answers only", "2 looks, taught where to look", ""]
@@ -63,7 +63,7 @@ def test_a_map_is_called_faithful_only_beyond_the_interval(tmp_path, margin, ver
     assert verdict in charts_of(tmp_path, scenes=report)["faithfulness"].rows[0].note
 
 
-@pytest.mark.parametrize(("change", "verdict"), [(-3, "needs layer 1"), (-1, "no need of layer 1")])
+@pytest.mark.parametrize(("change", "verdict"), [(-3, "needs layer 1"), (-1, "no sign")])
 def test_a_score_needs_layer_1_only_beyond_the_interval(tmp_path, change, verdict):
     score = rate(60, uniform=rate(60 + change), change=rate(change))
     report = {"layers": 2, "guided": True, "first_look": {"neighbour_map": score}}

@@ -5,6 +5,13 @@ from demo.lesson.charts import read_reports
 from demo.tabs.why import reports
 from san_core.system.resources import shipped
 
+STICKING_OUT = """(tab) => [...tab.querySelectorAll("*")]
+    .filter((each) => {
+        const room = each.parentElement.closest(".card, .attempt, .editor, .tab-root");
+        return each.getBoundingClientRect().right > room.getBoundingClientRect().right + 1;
+    })
+    .map((each) => each.outerHTML.slice(0, 60))"""
+
 
 @pytest.fixture
 def tab(visit):
@@ -96,3 +103,11 @@ def test_questions_are_picked_and_typed_and_scenes_are_drawn(tab, refused):
     question.fill("")
     expect(tab.get_by_role("alert")).to_contain_text("empty")
     expect(tab.locator(".attempts")).to_have_attribute("inert", "")
+
+
+def test_nothing_is_cut_off_on_a_phone_or_a_tablet(visit):
+    page = visit("Why two layers", "?model=scenes", has_touch=True)
+    expect(page.locator("#tab-why .two-queries .outlined")).to_have_count(2)
+    for width in (320, 360, 390, 720, 768, 1024, 1180):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.locator("#tab-why").evaluate(STICKING_OUT) == [], width

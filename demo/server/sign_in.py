@@ -22,7 +22,11 @@ OPEN_PATHS = (
     "/gradio_api/startup-events",
 )
 OPEN_FOLDERS = ("/assets/", "/static/")
-INVITATION = "<b>SAN Explorer.</b> Type the class password. You need no username."
+# Gradio's form always has a field for a name, and this message is all of ours that it takes.
+INVITATION = (
+    "<style>.form > :not(:has([type=password])) { display: none }</style>"
+    "<b>SAN Explorer.</b> Type the class password."
+)
 
 
 def class_password(password: str) -> dict[str, Any]:

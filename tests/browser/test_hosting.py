@@ -139,7 +139,9 @@ def test_signing_in(browse, serve, scenes, refused, name, settings):
         page = browse(url)
 
         def sign_in(password):
-            page.get_by_label("username").fill(name)
+            expect(page.locator("input:visible")).to_have_count(2 if name else 1)
+            if name:
+                page.get_by_label("username").fill(name)
             page.get_by_label("password").fill(password)
             page.get_by_role("button", name="Login").click()
 

@@ -19,7 +19,7 @@ from san_core.evaluation.seen import seen_by
 from san_core.inference.predictor import Model
 from san_core.photos.identity import photo_ids
 from san_core.words.answer_list import NOT_THERE
-from san_core.words.text import normalise_answer
+from san_core.words.text import normalise_answer, typed_answer
 
 STEP_SECONDS = 1.5
 PHOTOS_AT_ONCE = 16
@@ -74,7 +74,7 @@ def evaluate_examples(model: Model, album: Album, refs: Sequence[str]) -> LazyEv
         for truth in photo.questions:
             result = model.ask(photo.source, truth.question)
             denied = truth.absent and result.answer == NOT_THERE
-            label = NOT_THERE if denied else normalise_answer(truth.answer or "")
+            label = NOT_THERE if denied else typed_answer(normalise_answer(truth.answer or ""))
             example = Example(Path(), truth.question, label, type=truth.type, steps=truth.steps)
             peaks = tuple(int(layer.argmax()) for layer in result.attention)
             outcome = Outcome(example, *result.top[0], model.architecture.grid, peaks, ())

@@ -5,6 +5,7 @@ coco:dog-frisbee   fetched by `san download examples`
 scene:7            the random scene of that seed
 objects:{...}      a scene, as the JSON of `Scene.to_dict`
 data:41            a photo of the data set given with --data
+data:41:2          the same, judged by its row 2, where an earlier row has the same question
 upload:KEY         a visitor's own
 """
 
@@ -18,6 +19,7 @@ from demo.server.uploads import Uploads
 from san_core.data.dataset import DataSet
 from san_core.data.example import Example
 from san_core.errors import InputError
+from san_core.words.text import tokenize
 
 
 class Album:
@@ -38,14 +40,20 @@ class Album:
         """The reference of a --data example's photo."""
         return self._data_refs[example.photo]
 
+    def ref_of_row(self, example: Example) -> str:
+        """As `ref_of`, but such that the example's question is judged by its own answer."""
+        ref, words = self.ref_of(example), tokenize(example.question)
+        rows = self._data[ref]
+        at = rows.index(example)
+        return f"{ref}:{at}" if any(tokenize(e.question) == words for e in rows[:at]) else ref
+
     def photo(self, ref: str) -> Photo:
         kind, _, key = ref.partition(":")
         if ref in self._examples:
             if not is_on_disk(self._examples[ref]):
                 raise InputError("That photo is not here yet: run `san download examples`.")
             return self._examples[ref]
-        if ref in self._data:
-            examples = self._data[ref]
+        if kind == "data" and (examples := self._rows(key)):
             known = [Truth(e.question, e.answer or None, e.steps, type=e.type) for e in examples]
             return Photo(ref, examples[0].photo, "A photo of the data set", questions=known)
         if kind == "upload":
@@ -53,3 +61,9 @@ class Album:
         if kind in ("scene", "objects"):
             return scene_photo(ref)
         raise InputError("There is no such photo: pick an example or upload one.")
+
+    def _rows(self, key: str) -> list[Example]:
+        """A photo's rows, with any that `key` names first: the first to match a question counts."""
+        photo, _, row = key.partition(":")
+        rows = enumerate(self._data.get(f"data:{photo}", []))
+        return [example for _, example in sorted(rows, key=lambda pair: str(pair[0]) != row)]

@@ -145,7 +145,7 @@ def _card(site: Site, case: Diagnosis, layers: int) -> dict[str, Any]:
     """All but the maps, which the page gets from /answer, as Ask does."""
     example = case.outcome.example
     return {
-        "photo": case.photo,
+        "photo": site.album.ref_of_row(example) if case.photo.startswith("data:") else case.photo,
         "question": example.question,
         "plain": site.album.photo(case.photo).plainly(example.question),
         "label": case.label,

@@ -6,7 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 import san_core
+from demo.class_scene import QUESTION, SCENE
 from demo.site import Site
+from san_core.scenes import draw
 from san_core.system.resources import shipped
 
 TAB = "#tab-failures"
@@ -110,6 +112,39 @@ def test_a_data_set_is_paged_and_filtered(visit, serve, tiny_file, scene_table):
         cards.first.locator(".frame").last.click()
         expect(page.locator("#ask-question")).to_have_value(question)
         page.wait_for_selector("#tab-ask [aria-busy=false]")
+        page.close()
+
+
+def test_a_row_keeps_its_model_and_its_verdict_in_ask_and_back_is_one_press(visit, serve, tmp_path):
+    draw(SCENE).save(tmp_path / "a.png")
+    rows = "".join(f"a.png,{QUESTION.text},{answer},test\n" for answer in ("star", "moon"))
+    (table := tmp_path / "scenes.csv").write_text(f"image,question,answer,split\n{rows}")
+    with serve(Site("scenes-lstm", table)) as url:
+        page = visit("Failures", url=url)
+        cards = settled(page)
+        expect(page.locator(f"{TAB} [aria-label=Model] [aria-pressed=true]")).to_have_text(
+            "scenes-lstm"
+        )
+        for label, mark in ("moon", "✗"), ("star", "✓"):
+            card = cards.filter(has=page.locator(".label", has_text=label))
+            expect(card.locator(".verdict")).to_have_text(mark)
+            card.get_by_role("button", name="Open in Ask").click()
+            page.wait_for_url("**photo=data*")
+            expect(page.locator("#ask-answer .verdict")).to_have_text(mark)
+            page.go_back()
+            expect(card).to_be_visible()
+        page.close()
+
+
+def test_a_source_opens_with_a_model_of_its_own_kind(visit, serve, tiny_file, hold):
+    with serve(Site(str(tiny_file))) as url:
+        page = visit(url=url)
+        hold(page, "**/failures/cases", times=None)  # no answer is needed
+        page.get_by_role("tab", name="Failures").click()
+        chosen = page.locator(f"{TAB} [aria-label=Model] [aria-pressed=true]")
+        expect(chosen).to_have_text("tiny")
+        page.click(f"{TAB} [aria-label=Source] [data-value=photos]")
+        expect(chosen).to_have_text("photos")
         page.close()
 
 

@@ -45,7 +45,7 @@ export function card(found, model) {
     h(
       "p",
       { class: "answers" },
-      h("span", { class: "said" }, h("span", { class: "soft" }, t`Model`), " ", h("b", {}, english(answer)), " ", verdict(kind === "right"), " ", h("small", {}, percent(confidence))),
+      h("span", { class: "said" }, h("span", { class: "soft" }, t`Model`), " ", h("b", {}, english(answer)), " ", verdict(label ? kind === "right" : null), " ", h("small", {}, percent(confidence))),
       h("span", { class: "label" }, h("span", { class: "soft" }, noted ? t`Label` : t`Right answer`), " ", label ? h("b", {}, english(label)) : t`none`),
       guidedBadge(model),
     ),

@@ -126,9 +126,9 @@ export async function mount(root) {
     const world = wanted.source === "data" ? data.world : wanted.source;
     const offered = state.models.filter((model) => model.world === world || model.family === "file");
     const choices = offered.length ? offered : state.models;
-    const own = wanted.source === "data" && (modelNamed(data.model).family === "file" ? data.model : data.name.toLowerCase().split("-")[0]);
+    const suited = wanted.source === "data" ? data.model : modelNamed(state.model).world === world && state.model;
     const names = choices.map(({ name }) => name);
-    wanted.model = [wanted.model, own, state.model, world, ...names].find((name) => names.includes(name));
+    wanted.model = [wanted.model, suited, world, ...names].find((name) => names.includes(name));
     fill(models, switcher(t`Model`, choices.map((model) => [model.name, h("code", {}, model.label)]), wanted.model, (model) => change({ model })));
     more.hidden = wanted.source !== "photos";
     if (parts) parts.hidden = wanted.source !== "data";

@@ -165,6 +165,16 @@ def test_with_no_download_the_first_page_has_all_four_kinds_and_a_success(site):
     assert all(case["noted"] == (case["kind"] in PAPERS_KINDS[2:]) for case in cases)
 
 
+@pytest.mark.parametrize(
+    ("model", "source"), [("tiny", "data"), ("scenes", "scenes"), ("photos", "photos")]
+)
+def test_each_case_has_the_verdict_that_ask_gives_it(site, model, source):
+    for found in every_case(site, model=model, source=source):
+        case = Case(photo=found["photo"], question=found["question"], model=model)
+        marked = found["kind"] == "right" if found["label"] else None  # as card.js marks it
+        assert site.view(case, site.ask(case))["right"] == marked, found
+
+
 def test_the_scenes_give_their_own_model_failures_too(site):
     counts = page_of(site, model="scenes", source="scenes")["counts"]
     assert counts["right"] > counts["wrong region"] + counts["right region"] > 0

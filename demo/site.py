@@ -1,5 +1,6 @@
 """The state that the tabs' handlers share: the models, the photos and the data set."""
 
+import secrets
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,6 +22,7 @@ from san_core.words.text import tokenize
 
 class Site:
     def __init__(self, model: str | None = None, data: Path | None = None) -> None:
+        self.id = secrets.token_hex(8)  # by which a page from before a restart is known
         self.catalogue = Catalogue(model)
         self.data, self.part = None, ""  # the part is the one that `san evaluate` scores
         if data:  # cut as the opening model's data was, so that its test photos are unseen

@@ -45,6 +45,7 @@ def start(site: TheSite) -> PageJSON:
     """All that the page needs before its first question."""
     return PageJSON(
         {
+            "id": site.id,
             "opening": asdict(site.opening()),
             "downloads": site.catalogue.downloads.pending(),
             "first": FIRST,
@@ -98,6 +99,12 @@ def language(wanted: str = "") -> PageJSON:
     return PageJSON(asdict(chosen) | {"offered": offered})
 
 
+async def _refuse_older_pages(request: Request, site: TheSite) -> None:
+    """Their names for photos and models may now mean others, or none."""
+    if request.headers.get("San-Site", site.id) != site.id:
+        raise HTTPException(409, "The server has restarted: reload the page.")
+
+
 async def _limit_concurrency(request: Request) -> AsyncIterator[None]:
     if len(held) >= MAX_WAITING:
         raise HTTPException(503, "The server is busy: try again in a moment.")
@@ -126,7 +133,8 @@ async def _is_up(request: Request) -> Response:
 
 
 def page_routes(site: Site) -> list[BaseRoute]:
-    app = FastAPI(openapi_url=None, dependencies=[Depends(_limit_concurrency)])
+    checks = [Depends(_refuse_older_pages), Depends(_limit_concurrency)]
+    app = FastAPI(openapi_url=None, dependencies=checks)
     app.state.site = site
     app.add_exception_handler(InputError, _bad_request)
     app.add_exception_handler(RequestValidationError, _bad_request)

@@ -82,6 +82,11 @@ def bad_wifi():
     """A test that asks for this may lose requests, of which a browser complains in its console."""
 
 
+@pytest.fixture
+def restarts(bad_wifi):
+    """A test that asks for this may restart the server, which then turns the page away."""
+
+
 @pytest.fixture(autouse=True)  # so that it ends after the pages have closed
 def hold():
     """`hold(page, pattern, times)` leaves requests unanswered, and returns their growing list.
@@ -116,6 +121,8 @@ def browse(request, refused):
     excused = "status of 400"  # see on_response
     if "bad_wifi" in request.fixturenames:
         excused += "|net::ERR_|status of 50[23]|CORS request did not succeed"
+    if "restarts" in request.fixturenames:
+        excused += "|status of 40[19]"
 
     def open_page(url, query="", also=(), **context):
         contexts.append(

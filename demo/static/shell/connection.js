@@ -8,20 +8,24 @@ const TICK_MS = 1000;
 export const SILENCE_MS = 6000; // with no byte moving, and no word that the server has the request
 const LONGEST_PAUSE_MS = 3000;
 const LOST = [0, 408, 502, 503, 504]; // no reply, or one from a busy server or a proxy without one
+const ENDINGS = { 401: "signed out", 409: "restarted" }; // only a reload helps
 
 const pending = new Set();
 const listeners = [];
-let [watching, probing] = [false, null];
+let [watching, probing, siteId, ended] = [false, null, null, null];
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export const randomKey = () => crypto.getRandomValues(new BigUint64Array(2)).join("-");
 
-/** `listener({ lost, place })` hears whether a request is being repeated, and its place in a queue or 0. */
+/** From now on, a server that has been started again refuses this page. */
+export const keepTo = (id) => (siteId = id);
+
+/** `listener({ lost, place, ended })` hears whether a request is being repeated, its place in a queue or 0, and any of the ENDINGS. */
 export const watchConnection = (listener) => listeners.push(listener);
 
 function report() {
   const calls = [...pending];
-  const standing = { lost: calls.some(({ lost }) => lost), place: Math.max(0, ...calls.map(({ place }) => place)) };
+  const standing = { ended, lost: calls.some(({ lost }) => lost), place: Math.max(0, ...calls.map(({ place }) => place)) };
   for (const listener of listeners) listener(standing);
 }
 
@@ -75,6 +79,7 @@ function attempt(call, address, { body, type }, patience) {
   Object.assign(call, { xhr, heard, ticket: randomKey(), sent: performance.now() });
   xhr.open(body === undefined ? "GET" : "POST", address);
   xhr.setRequestHeader("San-Ticket", call.ticket);
+  if (siteId) xhr.setRequestHeader("San-Site", siteId);
   if (type) xhr.setRequestHeader("Content-Type", type);
   xhr.responseType = "arraybuffer";
   xhr.onprogress = xhr.upload.onprogress = wait;
@@ -92,6 +97,11 @@ function attempt(call, address, { body, type }, patience) {
 async function persist(call, address, { attempts = Infinity, ...content }) {
   for (let tries = 1; !call.dropped; tries++) {
     const xhr = await attempt(call, address, content, SILENCE_MS * Math.min(tries, 5));
+    if ((ended ??= ENDINGS[xhr.status])) {
+      pending.delete(call);
+      report();
+      return new Promise(() => {}); // so that no tab has an error of its own to show
+    }
     if (!LOST.includes(xhr.status)) {
       const headers = { "Content-Type": xhr.getResponseHeader("Content-Type") ?? "" };
       return new Response(xhr.response?.byteLength ? xhr.response : null, { status: xhr.status, headers });
@@ -106,8 +116,9 @@ async function persist(call, address, { attempts = Infinity, ...content }) {
 }
 
 /**
- * Resolves with a Response, however long the server is away. It is a POST if it has a `body`, of
- * the given `type`. After `drop()` on the promise, or that many `attempts`, the Response is an error.
+ * Resolves with a Response, however long the server is away, but never after one of the ENDINGS. It is
+ * a POST if it has a `body`, of the given `type`. After `drop()` on the promise, or that many
+ * `attempts`, the Response is an error.
  */
 export function request(address, options = {}) {
   const call = { lost: false, place: 0, dropped: false };

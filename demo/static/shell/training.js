@@ -40,8 +40,7 @@ async function followRun(first) {
       hear(await post("train/progress", { key: state.run.key, frames: state.run.frames.length }));
     }
   } catch (error) {
-    const runBefore = await recall(state.runBefore?.key); // a server that has restarted has lost that too
-    update({ run: { ...state.run, state: "refused", refusal: error.message }, runBefore });
+    update({ run: { ...state.run, state: "refused", refusal: error.message } });
   }
 }
 
@@ -58,11 +57,14 @@ export function stopRun() {
 }
 
 async function restore() {
-  const [run, runBefore] = await Promise.all(STORED.map((name) => storedKey(name).then(recall, () => null)));
+  const keys = await Promise.all(STORED.map((name) => storedKey(name).catch(() => null)));
+  const [run, runBefore] = await Promise.all(keys.map(recall));
   update(run ? { run, runBefore } : { run: runBefore });
   if (ownRun()) addModel(ownRun().model);
+  remember().catch(() => null);
   followRun();
+  return keys.some(Boolean) && !state.run;
 }
 
-/** Resolves once a run or model from before a reload is back. Every tab that shows one waits for it. */
+/** Resolves once a run or model from before a reload is back, or with true if it is gone. Every tab that shows one waits for it. */
 export const recallRuns = () => (recalled ??= restore());

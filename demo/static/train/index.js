@@ -19,8 +19,8 @@ const SWITCHES = [
 ];
 
 export async function mount(root) {
-  const [watched, text] = await Promise.all([get("train/watched"), prose("train"), recallRuns()]);
-  const problem = h("p", { class: "problem", role: "alert" });
+  const [watched, text, gone] = await Promise.all([get("train/watched"), prose("train"), recallRuns()]);
+  const problem = h("p", { class: "problem", role: "alert" }, gone && t("The server no longer holds that run: train again."));
   const complain = (error) => fill(problem, error.message);
   const watch = new Watch(watched, complain);
   const choices = { layers: 2, question: "cnn", guided: true, ...state.run?.choices };

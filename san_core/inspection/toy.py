@@ -20,6 +20,7 @@ W_P = ((2.0, 2.0, 2.0), (-6.0, 2.0, 2.0))  # layer 2 counts "round" against a re
 
 @dataclass(frozen=True)
 class ToyLook:
+    regions: list[list[float]]
     query: list[float]
     h: list[list[float]]  # (regions, dimensions)
     scores: list[float]
@@ -39,7 +40,7 @@ def _layer(w_p: tuple[float, ...]) -> AttentionLayer:
         "w_p.weight": torch.tensor([w_p]),
     }
     layer.load_state_dict(weights, assign=True)
-    return layer
+    return layer.double()  # so that only a true half is taken for one
 
 
 LAYERS = tuple(_layer(w_p) for w_p in W_P)
@@ -59,18 +60,18 @@ def run_toy(rows: object) -> list[ToyLook]:
         scores = layer.w_p(h).squeeze(-1)
         p = _rounded(scores.softmax(dim=-1))
         seen = _rounded(p @ v)
-        looks.append(ToyLook(*(step.tolist() for step in (u, h, scores, p, seen, u + seen))))
+        looks.append(ToyLook(*(step.tolist() for step in (v, u, h, scores, p, seen, u + seen))))
         u = u + seen
     return looks
 
 
 def _rounded(numbers: Tensor) -> Tensor:
-    return (100 * numbers + 0.501).floor() / 100  # a half goes up, as at school
+    return (100 * numbers + 0.5 + 1e-9).floor() / 100  # a half goes up, as at school
 
 
 def _checked(rows: object) -> Tensor:
     try:
-        numbers = torch.tensor(rows, dtype=torch.float32)
+        numbers = torch.tensor(rows, dtype=torch.float64)
     except (TypeError, ValueError, RuntimeError, OverflowError):
         numbers = torch.empty(0)
     in_range = ((numbers >= 0) & (numbers <= 1)).all()

@@ -116,7 +116,8 @@ export function softmax(run) {
 }
 
 export function sum(run) {
-  const { best, weights, rest, others } = heaviest(run);
+  const { best, weights, others } = heaviest(run);
+  const rest = Math.max(0, best.reduce((left, region) => left - number(weights[region]), 1)); // as shown, they sum to 1
   const rows = best.map((region, at) =>
     cells(at ? "+" : "", `${number(weights[region])} ×`, crop(run, region), strip(run.regions[region])),
   );

@@ -27,12 +27,12 @@ const tuple = (vector, digits) => `(${vector.map((value) => number(value, digits
 const thing = ([round, red, blue]) =>
   h("i", { class: "thing", style: `--round: ${round}; --red: ${red}; --blue: ${blue}`, "aria-hidden": true });
 
-function layerTable(look, layer, rows, w_p) {
+function layerTable(look, layer, w_p) {
   const regions = REGIONS.map((name, at) =>
     h(
       "tr",
       { class: look.p[at] > MOST && "most" },
-      h("th", { scope: "row" }, name, thing(rows[at])),
+      h("th", { scope: "row" }, name, thing(look.regions[at])),
       figures([...look.h[at], look.scores[at]]),
       h("td", { class: "weight" }, bar(look.p[at]), number(look.p[at])),
     ),
@@ -47,22 +47,23 @@ function layerTable(look, layer, rows, w_p) {
     vector([t`query`, " ", symbol("u", layer - 1)], look.query, "first-vector"),
     vector(["+ ", t`seen`, " ", symbol("ṽ")], look.seen),
     vector(["= ", symbol("u", layer)], look.refined, "refined"),
+    Math.abs(total(look.p) - 1) > 0.001 &&
+      h("tr", {}, h("td", { class: "soft rounded", colspan: 6 }, t`The weights sum to ${number(total(look.p))}, because each was rounded.`)),
   );
 }
 
 /** The arithmetic of the region that a layer chose, as a student would write it. */
-function working(look, layer, rows, { gain, bias, w_p }) {
+function working(look, layer, { gain, bias, w_p }) {
   const at = look.p.indexOf(Math.max(...look.p));
   const signed = (value, digits) => (value < 0 ? `(${number(value, digits)})` : number(value, digits));
   const exp = (score) => `exp(${number(score)})`;
   const lines = [
-    ...FEATURES.map((name, j) => `${name}: tanh(${gain} × (${number(rows[at][j])} + ${number(look.query[j])}) − ${-bias}) = ${number(look.h[at][j])}`),
+    ...FEATURES.map((name, j) => `${name}: tanh(${gain} × (${number(look.regions[at][j])} + ${number(look.query[j])}) − ${-bias}) = ${number(look.h[at][j])}`),
     `${t`score`}: ${look.h[at].map((value, j) => `${signed(w_p[layer - 1][j], 0)} × ${signed(value)}`).join(" + ")} = ${number(look.scores[at])}`,
     `${t`weight`}: ${exp(look.scores[at])} / (${look.scores.map(exp).join(" + ")}) = ${number(look.p[at])}`,
-    Math.abs(total(look.p) - 1) > 0.001 && t`The weights sum to ${number(total(look.p))}, because each was rounded.`,
     `${t`seen`}: ${look.p.map((p, i) => `${number(p)} ${REGIONS[i]}`).join(" + ")} = ${tuple(look.seen)}`,
   ];
-  return h("div", {}, h("b", {}, t`Layer ${layer}, region ${REGIONS[at]}`), lines.map((line) => line && h("p", {}, line)));
+  return h("div", {}, h("b", {}, t`Layer ${layer}, region ${REGIONS[at]}`), lines.map((line) => h("p", {}, line)));
 }
 
 /** What happened, in one sentence. */
@@ -105,16 +106,19 @@ export function toy() {
       fill(told);
       layers.classList.add("stale");
     };
-    newest(post("how/toy", rows), (reply) => draw(rows, reply), refused);
+    newest(post("how/toy", rows), draw, refused);
   }
 
-  function draw(rows, reply) {
+  function draw(reply) {
+    // A third decimal place is rounded in its field too, or the rest would not follow from what is shown.
+    const rows = [...reply.looks[0].regions, reply.looks[0].query];
+    inputs.forEach((fields, at) => fields.forEach((input, j) => input.valueAsNumber === rows[at][j] || (input.value = rows[at][j])));
     fill(problem);
     fill(told, story(reply.looks));
     layers.classList.remove("stale");
     things.forEach((slot, at) => fill(slot, thing(rows[at])));
-    fill(layers, reply.looks.map((look, at) => layerTable(look, at + 1, rows, reply.w_p[at])));
-    fill(worked, reply.looks.map((look, at) => working(look, at + 1, rows, reply)));
+    fill(layers, reply.looks.map((look, at) => layerTable(look, at + 1, reply.w_p[at])));
+    fill(worked, reply.looks.map((look, at) => working(look, at + 1, reply)));
   }
 
   function set(rows) {

@@ -119,13 +119,13 @@ def test_the_toy_gives_what_a_student_gets_on_paper():
 
 def test_the_toy_s_printed_sums_add_up_and_stay_near_the_real_layer():
     for rows in np.random.default_rng(0).integers(0, 11, (50, 5, 3)) / 10:
-        v = torch.tensor(rows[None, :4], dtype=torch.float32)
+        v = torch.tensor(rows[None, :4])
         for look, w_p, layer in zip(how.toy(rows.tolist())["looks"], W_P, LAYERS, strict=True):
             printed = {name: np.round(values, 2) for name, values in look.items()}
             assert printed["h"] @ w_p == pytest.approx(printed["scores"])
             assert printed["p"] @ rows[:4] == pytest.approx(printed["seen"], abs=0.0051)
             assert printed["query"] + printed["seen"] == pytest.approx(printed["refined"])
-            real = layer(v, layer.w_ia(v), torch.tensor([[look["query"]]]))
+            real = layer(v, layer.w_ia(v), v.new_tensor([[look["query"]]]))
             assert real.p[0, 0].tolist() == pytest.approx(look["p"], abs=0.025)
 
 

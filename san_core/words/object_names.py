@@ -1,5 +1,7 @@
 """Everyday names for COCO's 80 classes."""
 
+import re
+
 
 def _table(text: str) -> dict[str, tuple[str, ...]]:
     rows = (line.partition(":") for line in text.strip().splitlines())
@@ -175,4 +177,5 @@ def answer_for(kind: str) -> str:
 def with_article(name: str) -> str:
     if name in UNCOUNTED or is_plural(name):
         return name
-    return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
+    vowel = re.match(r"(?!u[^aeiou][aeiou]|eu)[aeiou]", name)  # by its sound: "a uniform"
+    return f"{'an' if vowel else 'a'} {name}"

@@ -7,6 +7,7 @@ import { follow, state, subscribe, update } from "../shell/state.js";
 import { fill, h } from "../viewer/dom.js";
 import { named, t } from "../viewer/language.js";
 
+const BEFORE_A_VOWEL = /\ba (?=[aeiou])(?!u[^aeiou][aeiou]|eu)/; // by its sound: "a uniform", "an umbrella"
 const option = (value, text) => h("option", { value }, text);
 
 export function phrases() {
@@ -18,7 +19,7 @@ export function phrases() {
   function onchange() {
     frames.value ||= offered.frames[0];
     things.value ||= [...offered.here, ...offered.things][0];
-    update({ question: frames.value.replace("{0}", things.value).replace(/\ba (?=[aeiou])/, "an ") });
+    update({ question: frames.value.replace("{0}", things.value).replace(BEFORE_A_VOWEL, "an ") });
     bringIntoView(document.getElementById("ask-question")); // on a phone, it lies far above
   }
 

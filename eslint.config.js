@@ -5,7 +5,9 @@ import globals from "globals";
 const files = [
   "san_core/viewer/static/*.js",
   "demo/static/ask/{address,compare,experiment,gallery,index,introduction,maps,notice,open,phrases,saving}.js",
+  "demo/static/how/keys.js",
   "demo/static/shell/*.js",
+  "demo/static/tour/letters.js",
   "demo/static/train/{index,status}.js",
 ];
 

@@ -1,8 +1,11 @@
 """How it works, in Chromium."""
 
 import re
+from decimal import ROUND_HALF_UP, Decimal
+from math import tanh
 from urllib.parse import urlencode
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -10,6 +13,21 @@ from demo.class_scene import PHOTO, QUESTION, SCENE
 from tests.browser.canvas import expect_lit, lit_things
 
 STEPS = "regions words query scores softmax sum refined second answer".split()
+UNSEEN = """() => {
+    window.seen ??= new Set();
+    const parts = document.querySelectorAll(
+        "#how-stage :is(h2, p, canvas, .equation, .story), #tab-how .fold :is(p, figcaption)"
+    );
+    const name = (part) => `${part.closest("[data-part]")?.dataset.part ?? step} ${part.outerHTML}`;
+    const { step } = document.getElementById("how-stage").dataset;
+    for (const part of parts) {
+        const { top, height } = part.getBoundingClientRect();
+        if (!part.checkVisibility() || !height) continue;
+        (window.met ??= new Set()).add(name(part));
+        if (0 <= top + height / 2 && top + height / 2 <= innerHeight) seen.add(name(part));
+    }
+    return [...met].filter((part) => !seen.has(part));
+}"""
 
 
 @pytest.fixture
@@ -21,6 +39,7 @@ def how(visit):
 
 
 def test_the_arrow_keys_walk_through_steps_that_each_have_a_picture_equation_and_shapes(how):
+    how.set_viewport_size({"width": 1366, "height": 2400})  # so that no press goes on scrolling
     how.get_by_role("tab", name="Ask").click()
     how.get_by_role("tab", name="How it works").click()  # and nothing in it
     expect(how.locator("#how-stage")).to_be_visible()
@@ -32,6 +51,40 @@ def test_the_arrow_keys_walk_through_steps_that_each_have_a_picture_equation_and
         how.keyboard.press("ArrowRight")
     how.keyboard.press("PageUp")
     expect(how.locator("#how-stage .said")).to_contain_text(QUESTION.answer)
+
+
+def test_a_clicker_brings_every_part_into_sight_and_comes_round_again(how):
+    how.set_viewport_size({"width": 1024, "height": 640})
+    for key in ["PageDown", "ArrowRight"] * 30:
+        how.wait_for_function(
+            """() => !document.querySelector(
+                "#tab-how :is([aria-busy=true], [open] .stack > :empty, .story:empty)"
+                + ", [data-step=query]:not(:has(.two-queries))"
+            )"""
+        )
+        unseen = how.evaluate(UNSEEN)
+        if how.locator("#tab-how:has([data-part=names][open]) #step-regions:focus").count():
+            break
+        how.keyboard.press(key)
+    else:
+        pytest.fail("The clicker never came back to the first step.")
+    assert unseen == []
+    expect(how.locator("#tab-how .fold[open]")).to_have_count(3)
+
+
+def test_a_clicker_leads_from_the_tour_through_the_steps_and_back(how):
+    how.get_by_role("button", name="Take the tour").click()
+    for _ in range(3):
+        how.wait_for_selector(".dock[aria-busy=false]")
+        how.keyboard.press("PageDown")
+    how.click(".dock a[href='#how']")
+    expect(how.locator("#how-stage")).to_be_visible()
+    for _ in range(60):
+        how.keyboard.press("PageDown")
+        if "3 of" in how.inner_text(".dock .count"):
+            break
+    expect(how.locator("#tab-how .fold[open]")).to_have_count(3)
+    expect(how.locator("#ask-question")).to_be_visible()
 
 
 def test_moving_the_first_look_moves_the_second(how):
@@ -81,6 +134,30 @@ def test_the_toy_follows_the_students_numbers(how, refused):
     how.get_by_label("Region A, blue").fill("1")
     expect(chosen).to_have_text("C")
     expect(how.locator(".toy .story")).to_contain_text("“round and blue” and looks at C")
+
+
+def test_the_toy_s_shown_numbers_add_up_on_paper(how):
+    def two_places(number):
+        return Decimal(number).quantize(Decimal("0.01"), ROUND_HALF_UP)
+
+    how.click("#step-query")
+    fields = how.locator(".toy input")
+    expect(how.locator(".toy .story")).to_contain_text("looks at B")
+    for at, typed in (1, "0.9"), (3, "0.4"), (8, "0.145"):
+        with how.expect_response("**/how/toy"):
+            fields.nth(at).fill(typed)
+    expect(fields.nth(8)).to_have_value("0.15")
+    *v, u = np.reshape([Decimal(field.input_value()) for field in fields.all()], (5, 3))
+    for layer, w_p in enumerate([(2, 2, 2), (-6, 2, 2)], start=1):
+        text = how.inner_text(f".toy [data-layer='{layer}']").replace("\u2212", "-")
+        h = [[two_places(tanh(x)) for x in 2 * (region + u) - 3] for region in v]
+        scores = np.dot(h, w_p)
+        p = [two_places(score.exp() / sum(s.exp() for s in scores)) for score in scores]
+        seen = [two_places(x) for x in np.dot(p, v)]
+        on_paper = [*np.column_stack([h, scores, p]).ravel(), *u, *seen, *(u := u + seen)]
+        on_paper += [sum(p)] * (sum(p) != 1)  # said at the table's foot
+        assert [*map(Decimal, re.findall(r"-?\d+\.\d\d", text))] == on_paper
+    expect(how.locator(".toy .rounded").first).to_be_visible()
 
 
 def test_the_query_s_step_has_the_toy_then_what_the_query_does_and_only_then_strips(how):

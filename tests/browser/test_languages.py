@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from demo.lesson.tour import cards
 from san_core.language.catalogues import load_language
 from san_core.system.messages import Message, ThingName, joined, with_ids
+from san_core.words.object_names import with_article
 from tests.browser.asking import THINGS, answer, ask, drag, settled, unfold
 
 ZH = "?lang=zh"
@@ -64,6 +65,34 @@ def test_no_english_is_left_in_any_tab(visit):
             page.wait_for_selector("#how-stage .story b")
         left |= set(page.evaluate(ENGLISH_LEFT))
     assert not left
+
+
+def test_a_lesson_s_link_opens_its_tab_in_the_same_language(visit):
+    page = visit("为何两层", f"{ZH}&model=scenes")
+    page.click("#tab-why a[href='#results']")
+    expect(page.locator("#tab-results .switch")).to_be_in_viewport()
+    expect(page.locator("#san")).to_have_attribute("lang", "zh")
+    page.go_back()
+    expect(page.locator("#tab-why")).to_be_visible()
+
+
+def test_how_it_works_gives_the_meaning_of_the_question_and_the_answer(visit):
+    page = visit("工作原理", f"{ZH}&model=scenes")
+    expect(page.locator("#tab-how .meant")).to_contain_text("红色圆形左边")
+    expect(page.locator("#step-answer .gloss")).to_have_text("星形")
+    page.click("#step-answer")
+    gloss = page.locator("#how-stage .said .gloss")
+    gloss.evaluate("gloss => gloss.parentElement.style.width = `${gloss.offsetWidth + 70}px`")
+    assert gloss.evaluate("gloss => gloss.getClientRects().length") == 1
+
+
+def test_a_phrase_takes_its_article_by_sound(visit):
+    page = settled(visit(query=ZH))
+    page.get_by_label("想问什么").select_option("Is there a {0}?")
+    for article, thing in ("a", "uniform"), ("an", "umbrella"), ("a", "urinal"), ("an", "apple"):
+        assert with_article(thing) == f"{article} {thing}"
+        page.get_by_label("选一样东西").select_option(thing)
+        expect(page.locator("#ask-question")).to_have_value(f"Is there {article} {thing}?")
 
 
 def test_no_english_is_left_in_the_tour(visit):

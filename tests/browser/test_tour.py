@@ -1,5 +1,8 @@
 """The tour, in Chromium."""
 
+from itertools import combinations
+
+import pytest
 from playwright.sync_api import expect
 
 from demo.lesson.tour import cards
@@ -35,7 +38,7 @@ def test_a_clicker_goes_through_every_card_and_nothing_shows_before_its_reveal(v
 def test_a_guess_on_the_picture_is_marked_and_can_be_taken_back(page):
     page.get_by_role("button", name="Take the tour").click()
     settled(page, "Reveal")
-    star = page.locator(".mark.choice", has_text="A").bounding_box()
+    star = page.locator(".mark.letter", has_text="A").bounding_box()
     page.mouse.click(star["x"] + star["width"] / 2, star["y"] + star["height"] / 2)
     expect(page.locator(".dock [aria-pressed=true] .wrong")).to_be_visible()
     expect(page.locator(".dock [data-true]")).to_contain_text("red circle")
@@ -57,3 +60,27 @@ def test_a_visitor_who_wanders_off_sees_their_answer_and_can_go_on(page):
     page.keyboard.press("PageDown")
     expect(page.locator(".dock [data-true]")).to_contain_text("red circle")
     expect(page.locator("#ask-question")).to_have_value(cards()[0].question)
+
+
+@pytest.mark.parametrize("box", [[0, 0, 1, 1], [0.98, 0.98, 1, 1]], ids=["whole", "speck"])
+def test_letters_stay_apart_and_can_be_picked_even_for_equal_boxes(visit, box):
+    def with_that_box(route):
+        first, *_ = listed = route.fetch().json()
+        for choice in first["choices"]:
+            choice["boxes"] = [box, box]
+        route.fulfill(json=listed)
+
+    page = visit(query="?model=scenes")
+    page.route("**/tour/cards", with_that_box)
+    page.get_by_role("button", name="Take the tour").click()
+    settled(page, "Reveal")
+    letters = page.locator("#ask-panels .mark span")
+    for width in (1366, 390):
+        page.set_viewport_size({"width": width, "height": 768})
+        page.evaluate("new Promise(requestAnimationFrame)")
+        expect(letters).to_have_count(6)
+        for a, b in combinations([letter.bounding_box() for letter in letters.all()], 2):
+            assert abs(a["x"] - b["x"]) >= a["width"] or abs(a["y"] - b["y"]) >= a["height"]
+            assert a["width"] > 16
+    letters.get_by_text("C").first.click(force=True)
+    expect(page.locator(".dock [aria-pressed=true] b")).to_have_text("C")

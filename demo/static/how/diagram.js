@@ -1,6 +1,5 @@
 // The network as a row of steps to click, and beneath it the chosen step in full.
 
-import { state } from "../shell/state.js";
 import { fill, h } from "../viewer/dom.js";
 import { t } from "../viewer/language.js";
 import * as pictures from "./pictures.js";
@@ -49,12 +48,8 @@ export function diagram() {
   }
 
   const element = h("div", { class: "walk" }, scroller, stage);
-  // On the whole page, since a clicker cannot click on the diagram first.
-  document.addEventListener("keydown", (event) => {
-    if (state.tab !== "how" || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
-    const editing = event.target.matches("input, textarea, select, .scrolls");
-    const ends = row.contains(event.target) && { Home: 0, End: -1 };
-    const to = { PageUp: chosen - 1, PageDown: chosen + 1, ...(!editing && { ArrowLeft: chosen - 1, ArrowRight: chosen + 1 }), ...ends }[event.key];
+  row.addEventListener("keydown", (event) => {
+    const to = { Home: 0, End: -1 }[event.key];
     if (to === undefined) return;
     event.preventDefault();
     choose(to);

@@ -6,10 +6,11 @@ import { CASE, currentCase, follow, modelNamed, state, update } from "../shell/s
 import { showTab } from "../shell/tabs.js";
 import { questionField } from "../shell/typing.js";
 import { fill, h } from "../viewer/dom.js";
-import { t } from "../viewer/language.js";
+import { meaningOf, t } from "../viewer/language.js";
 import { guidedBadge } from "../viewer/widgets.js";
 import { diagram } from "./diagram.js";
 import { folds } from "./folds.js";
+import { followKeys, goTo } from "./keys.js";
 import { fetchLesson } from "./text.js";
 
 /** The question and the model, which may be changed here as well as in Ask. */
@@ -27,27 +28,26 @@ function caseBar(badges) {
 }
 
 /** A link such as (#depth) in the lesson opens that fold, and (#query) that step. */
-function openFold(event) {
+function followLink(event) {
   const name = event.target.closest("a[href^='#']")?.hash.slice(1);
-  if (!name) return;
+  const target = name && event.currentTarget.querySelector(`#step-${name}, details[data-part=${name}]`);
+  if (!target) return;
   event.preventDefault();
-  const step = document.getElementById(`step-${name}`);
-  if (step) return step.click();
-  const fold = event.currentTarget.querySelector(`details[data-part=${name}]`);
-  fold.open = true;
-  fold.querySelector("summary").focus({ preventScroll: true });
-  fold.scrollIntoView({ behavior: "smooth" });
+  goTo(target);
 }
 
 export async function mount(root) {
   await fetchLesson();
   const [walk, newest] = [diagram(), latest()];
   const [badges, problem] = [h("span", { class: "row-of" }), h("p", { class: "problem", role: "alert" })];
-  fill(root, caseBar(badges), problem, walk.element, folds());
-  root.addEventListener("click", openFold);
+  const meant = h("p", { class: "meant" });
+  fill(root, caseBar(badges), meant, problem, walk.element, folds());
+  root.addEventListener("click", followLink);
+  followKeys(root);
 
   function settle(message) {
     fill(problem, message);
+    fill(meant);
     walk.element.classList.toggle("stale", Boolean(message));
   }
 
@@ -55,6 +55,7 @@ export async function mount(root) {
     const asked = currentCase();
     const show = ([reply]) => {
       settle(null);
+      fill(meant, meaningOf(reply.plain) && t`The question means: ${meaningOf(reply.plain)}`);
       fill(badges, guidedBadge(reply), reply.steered && h("span", { class: "badge warn" }, t(reply.steered)));
       walk.show({ ...asked, ...reply, case: asked });
     };

@@ -1,7 +1,7 @@
 // The nine steps: each one's name, its thumbnail in the diagram, and its sections of how.md.
 
 import { h } from "../viewer/dom.js";
-import { t } from "../viewer/language.js";
+import { english, t } from "../viewer/language.js";
 import { gridLines, largest, panelOf, scoreCells, strip } from "./marks.js";
 
 const photo = (run, shown) => panelOf(run, shown).canvas;
@@ -48,7 +48,7 @@ export const STEPS = [
   {
     name: "answer",
     title: t`Answer`,
-    thumbnail: (run) => h("b", { lang: "en" }, run.answer),
+    thumbnail: (run) => h("b", {}, english(run.answer)),
     sections: inParallel("answer"),
   },
 ];

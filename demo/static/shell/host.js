@@ -39,18 +39,26 @@ export function fitHost(page) {
   listen();
 }
 
-/** As `scrollIntoView`, which forgets the element's scroll-margin on the way out of a frame. */
-export function bringIntoView(element) {
+/** The `top` and `bottom` of what is in sight, as `getBoundingClientRect` counts, and how much of its foot the tour has `covered`. */
+export function inSight() {
   const page = document.getElementById("san");
-  const { top, height } = element.getBoundingClientRect();
-  const { scrollMarginTop: over, scrollMarginBottom: under } = getComputedStyle(element);
+  const pixels = (name) => parseFloat(getComputedStyle(page).getPropertyValue(name)) || 0;
+  const [above, below] = page.dataset.host === "frame" ? [pixels("--above"), pixels("--below")] : [0, 0];
+  return { top: above, bottom: innerHeight - below, covered: pixels("--dock") };
+}
+
+/** Scrolls as little as will show these rows of pixels. In a frame, the page around it may be what scrolls. */
+export function bringRowsIntoView(top, bottom) {
+  const page = document.getElementById("san");
   const room = page.appendChild(document.createElement("div"));
-  Object.assign(room.style, {
-    position: "absolute",
-    top: `calc(${top - page.getBoundingClientRect().top}px - ${over})`,
-    height: `calc(${over} + ${height}px + ${under})`,
-    width: "1px",
-  });
+  Object.assign(room.style, { position: "absolute", top: `${top - page.getBoundingClientRect().top}px`, height: `${bottom - top}px`, width: "1px" });
   room.scrollIntoView({ block: "nearest" });
   room.remove();
+}
+
+/** As `scrollIntoView`, which forgets the element's scroll-margin on the way out of a frame. */
+export function bringIntoView(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  const { scrollMarginTop: over, scrollMarginBottom: under } = getComputedStyle(element);
+  bringRowsIntoView(top - parseFloat(over), bottom + parseFloat(under));
 }

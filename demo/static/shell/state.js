@@ -21,6 +21,7 @@ export const state = {
   style: "outline",
   tab: "ask",
   marks: {}, // further marks on Ask's panels, by panel: 0 is the photo
+  touring: false, // whether the tour is open
   hiddenFrom: 0, // the first layer that the tour keeps back, if any
 };
 

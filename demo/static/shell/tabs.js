@@ -1,9 +1,11 @@
 // Which tab is on screen, and going to another. It knows no tab by name.
 
 import { t } from "../viewer/language.js";
+import { bringIntoView } from "./host.js";
 import { state, subscribe, update } from "./state.js";
 
 const arrivals = new Map();
+const buttonOf = (name) => document.querySelector(`#san button[data-tab-id="${CSS.escape(name)}"]`);
 
 /** Safari has this built in only from 17.4. */
 function deferred() {
@@ -29,7 +31,7 @@ export const wentBeyond = (name) => [...arrivals.keys()].some((other) => other !
 /** Resolves once the tab is on screen and has been filled. */
 export async function showTab(name) {
   if (state.tab !== name) {
-    const button = document.querySelector(`#san button[data-tab-id="${CSS.escape(name)}"]`);
+    const button = buttonOf(name);
     if (!button) throw new Error(t`This page has no such tab.`);
     const { promise, resolve } = deferred();
     const stop = subscribe(["tab"], resolve);
@@ -39,3 +41,11 @@ export async function showTab(name) {
   }
   await arrivalOf(name).promise;
 }
+
+// A link such as (#results) in any prose opens that tab. Gradio's <base> would have it load the page afresh.
+document.getElementById("san").addEventListener("click", (event) => {
+  const name = event.target.closest("a[href^='#']")?.hash.slice(1);
+  if (!name || event.defaultPrevented || !buttonOf(name)) return;
+  event.preventDefault();
+  showTab(name).then(() => bringIntoView(document.querySelector("#san header")));
+});

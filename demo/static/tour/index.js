@@ -1,21 +1,15 @@
 // The tour: each card sets up Ask, asks for a prediction, and reveals.
 
 import { openInAsk } from "../ask/open.js";
+import { directionOf } from "../shell/clicker.js";
 import { bringIntoView } from "../shell/host.js";
 import { get, inLanguage, latest } from "../shell/server.js";
 import { CASE, state, subscribe, update } from "../shell/state.js";
-import { showTab } from "../shell/tabs.js";
 import { twoQueries } from "../shell/two-queries.js";
 import { fill, h } from "../viewer/dom.js";
 import { t } from "../viewer/language.js";
 import { verdict } from "../viewer/widgets.js";
-
-const LETTERS = "ABC";
-const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
-
-const area = ([x0, y0, x1, y1]) => (x1 - x0) * (y1 - y0);
-const lettered = ({ choices }) =>
-  choices.flatMap(({ value, boxes }, at) => boxes.map((box) => ({ box, value, label: LETTERS[at], kind: "choice" })));
+import { choiceAt, choiceMarks, LETTERS } from "./letters.js";
 
 function pointAt(control) {
   document.querySelector("#san .pointed")?.classList.remove("pointed");
@@ -28,7 +22,7 @@ export function mount(root) {
   const start = button(t`Take the tour`, "start", open);
   const [back, next] = [button(t`← Back`, "back", () => move(-1)), button("", "primary next", ({ detail }) => detail < 2 && move(1))];
   const [count, asking] = [h("span", { class: "soft count" }), h("div", { class: "asking" })];
-  const telling = h("div", { class: "telling", onclick: followLink });
+  const telling = h("div", { class: "telling" });
   const dock = h(
     "section",
     { class: "dock", "aria-label": t`Tour`, tabindex: -1, hidden: true },
@@ -47,6 +41,7 @@ export function mount(root) {
 
   async function open() {
     dock.hidden = false;
+    update({ touring: true });
     dock.focus({ preventScroll: true });
     try {
       cards = await get("tour/cards");
@@ -58,6 +53,7 @@ export function mount(root) {
 
   function close() {
     dock.hidden = true;
+    update({ touring: false });
     newest(Promise.resolve(), () => (settling = false));
     release();
     start.focus({ preventScroll: true });
@@ -80,6 +76,9 @@ export function mount(root) {
     if (slide + by >= 2 * cards.length) close();
     else if (slide + by >= 0) show(slide + by);
   }
+
+  const marksOf = ({ choices }) => ({ 0: choiceMarks(choices, page.querySelector('#ask-panels [data-panel="0"] .frame').getBoundingClientRect()) });
+  const isAsking = () => state.marks[0] && !settling && state.tab === "ask";
 
   function drawChoices(card, guess, outcome) {
     const choice = ({ value, label }, at) =>
@@ -116,7 +115,7 @@ export function mount(root) {
         telling.innerHTML = told.explanation;
         if (maps) telling.prepend(maps);
       } else hideFrom(card.hiddenFrom);
-      update({ marks: revealed ? {} : { 0: lettered(card) } });
+      update({ marks: revealed ? {} : marksOf(card) });
       pointAt(page.querySelector(card.points));
       makeRoom(); // on a phone, the panel in question may lie under the card
       bringIntoView(page.querySelector(`#ask-panels [data-panel="${revealed ? card.hiddenFrom : 0}"] .frame`));
@@ -130,33 +129,25 @@ export function mount(root) {
     newest(Promise.all([revealed && get("tour/reveal", inLanguage({ number })), openInAsk(card.case), revealed && card.twoQueries && twoQueries(card.case)]), done, failed);
   }
 
-  /** A link such as (#why) opens that tab. The next slide comes back to Ask. */
-  function followLink(event) {
-    const tab = event.target.closest("a")?.hash.slice(1);
-    if (!tab) return;
-    event.preventDefault();
-    showTab(tab);
-  }
-
   // A visitor who asks something else in the middle of a card should see the result.
   subscribe(CASE, () => dock.hidden || settling || release());
 
   addEventListener("popstate", () => dock.hidden || close()); // Back leaves the card's case
 
-  page.addEventListener("pick", ({ detail: { x, y } }) => {
-    if (!state.hiddenFrom || slide % 2 || state.tab !== "ask") return;
-    const under = lettered(cards[slide >> 1]).filter(({ box: [x0, y0, x1, y1] }) => x0 <= x && x <= x1 && y0 <= y && y <= y1);
-    const [smallest] = under.sort((a, b) => area(a.box) - area(b.box));
-    if (smallest) show(slide | 1, smallest.value);
+  addEventListener("resize", () => isAsking() && update({ marks: marksOf(cards[slide >> 1]) }));
+
+  page.addEventListener("pick", ({ detail: point }) => {
+    const guess = isAsking() && choiceAt(state.marks[0], point);
+    if (guess) show(slide | 1, guess);
   });
 
-  document.addEventListener("keydown", (event) => {
-    if (dock.hidden || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (event.key === "Escape") return close();
-    if (state.tab === "how") return; // its diagram takes the keys, and Next comes back here
-    const editing = event.key.startsWith("Arrow") && event.target.matches("input, textarea, select");
-    if (!STEPS[event.key] || editing || !cards.length) return;
+  // On the window, so that a tab with steps of its own hears a key first.
+  addEventListener("keydown", (event) => {
+    if (dock.hidden) return;
+    if (event.key === "Escape" && !event.defaultPrevented) return close();
+    const by = directionOf(event);
+    if (!by || !cards.length) return;
     event.preventDefault();
-    move(STEPS[event.key]);
+    move(by);
   });
 }

@@ -103,6 +103,6 @@ export async function followAddress(complain) {
 
   await restore();
   if (embedded) return;
-  subscribe([...CASE, "style", "beside", "tab"], () => queueMicrotask(write));
+  subscribe([...CASE, "style", "beside", "tab"], () => setTimeout(write)); // all that one click changes is one step back
   addEventListener("popstate", restore);
 }

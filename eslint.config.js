@@ -4,8 +4,8 @@ import globals from "globals";
 // A script joins this list when it is written or rewritten.
 const files = [
   "san_core/viewer/static/*.js",
-  "demo/static/ask/{address,compare,experiment,gallery,index,introduction,maps,notice,open,phrases,saving}.js",
-  "demo/static/how/keys.js",
+  "demo/static/ask/{address,compare,dragging,experiment,folds,gallery,index,introduction,maps,models,notice,open,phrases,saving,toolbar}.js",
+  "demo/static/how/{folds,keys,transformer}.js",
   "demo/static/shell/*.js",
   "demo/static/tour/letters.js",
   "demo/static/train/{index,status}.js",

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from demo.lesson.attentions import MODELS as ATTENTION_MODELS
 from demo.lesson.charts import CHAIN, EVERYDAY, FIRST_LOOK, POINTING, rate_at
 from san_core.errors import InputError
 
@@ -145,7 +146,7 @@ def scenes_accuracy_table() -> str:
 
 
 def scenes_attentions_table() -> str:
-    models = {"The paper's": "scenes", "Scaled dot product": "tables/scenes-dot-product"}
+    models = {f"`{name}`": name for name in ATTENTION_MODELS}
     rows = (
         [
             title,

@@ -1,10 +1,12 @@
 """What the page calls a model. Every tab shows these words, and makes up none of its own."""
 
 from san_core.checkpoint import Checkpoint
+from san_core.checkpoint.formulas import is_built_in
 from san_core.drawing.description import training_label
 from san_core.system.messages import Message, joined
 
 ENCODERS = {"cnn": "CNN", "lstm": "LSTM", "bilstm": "Bi-LSTM"}
+ATTENTIONS = {"dot-product": "Dot product", "transformer": "Transformer block"}
 SPELT_OUT = {
     "1 layer": "One layer",
     "2 layers": "Two layers",
@@ -28,6 +30,7 @@ def model_labels(name: str, family: str, checkpoint: Checkpoint) -> dict[str, st
     sizes, guided = checkpoint.architecture, checkpoint.guided
     layers, parallel = sizes.looks, sizes.attention == "parallel"
     encoder, training = ENCODERS[sizes.question], training_label(guided)
+    built_in = is_built_in(sizes)
     if parallel:
         depth, stack = Message("{0} at once", layers), Message("{0} glimpses at once", layers)
     else:
@@ -38,6 +41,7 @@ def model_labels(name: str, family: str, checkpoint: Checkpoint) -> dict[str, st
         "guided": training.capitalize(),
         "layers": depth if layers else "No attention",
         "encoder": encoder,
+        "attention": "Additive" if built_in else ATTENTIONS.get(sizes.attention, sizes.attention),
         "summary": joined(", ", depth, encoder, training),
         "stack": SPELT_OUT.get(stack, stack),
     }

@@ -19,14 +19,16 @@ from san_core.training.recipe import load_recipe
 
 QUESTION = "What is left of the red circle?"
 NAMES = {
-    "san_core": "load shipped_models WHOLE_PHOTO InputError BackboneUnavailable Model Result",
+    "san_core": "load shipped_models WHOLE_PHOTO InputError BackboneUnavailable Model Result "
+    "side_by_side",
     "model": "name layers answers guided ask probe word_effects network",
     "result": "answer top attention unknown_words unsure guided probabilities question words photo "
-    "figure save to_dict trace regions",
+    "figure steps save to_dict trace regions",
 }
 JSON_KEYS = "answer top attention unknown_words unsure guided"
 MODELS = """photos photos-answers-only photos-one-layer daquar scenes scenes-one-layer
-    scenes-parallel scenes-answers-only scenes-three-layers scenes-lstm"""
+    scenes-parallel scenes-answers-only scenes-three-layers scenes-lstm daquar-vgg
+    scenes-dot-product scenes-transformer"""
 OPTIONS = {
     "ask": "--model --json --out --style",
     "train": "--out --recipe --set",

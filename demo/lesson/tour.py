@@ -14,12 +14,11 @@ from san_core.data.boxes import cell_centre, points_at
 from san_core.data.example import Box
 from san_core.data.steps import boxes_by_layer
 from san_core.inspection.what_if import unrefined_map
-from san_core.scenes import COLOURS
 from san_core.system.resources import shipped
+from san_core.words.answer_list import NOT_THERE
 
 OTHER, UNREFINED = "other", "unrefined"
 SURE = 0.8
-COLOUR_WORDS = {*COLOURS, "white", "brown", "gray", "grey", "tan", "black and white"}
 
 Places = Mapping[str, Sequence[Box]]
 Facts = dict[str, str]
@@ -81,7 +80,7 @@ def observe(site: Site, card: Card) -> Facts:
         "confidence": f"{confidence:.0%}",
         "knows": "yes" if right and confidence >= SURE else "no",
         "verdict": "absent" if truth and truth.absent else verdicts[right],
-        "kind": "colour" if result.answer in COLOUR_WORDS else OTHER,
+        "notices": "yes" if result.answer == NOT_THERE else "no",
         "before": verdicts[is_right(untouched.answer, truth)],
         "practised": "yes"
         if site.catalogue.entry(card.model).checkpoint.recipe.get("forcing")

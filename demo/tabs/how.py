@@ -8,15 +8,17 @@ from fastapi import Body
 from PIL import Image
 
 from demo.case import Case
+from demo.lesson.attentions import QUESTIONS, attempts
 from demo.lesson.charts import rate_at, read_reports
 from demo.lesson.encoders import cnn_and_lstm
 from demo.lesson.equations import typeset
 from demo.lesson.steps import steps_json
 from demo.model_labels import training_json
-from demo.server.replies import page_router
+from demo.server.replies import PageJSON, page_router
 from demo.site import TheSite
 from san_core.errors import InputError
 from san_core.inspection.depth import feature_pictures
+from san_core.inspection.self_attention import self_attention
 from san_core.inspection.toy import BIAS, GAIN, W_P, run_toy
 from san_core.inspection.what_if import unrefined_map
 from san_core.photos.loading import read_photo
@@ -69,6 +71,18 @@ def depth(site: TheSite, case: Case) -> list[dict[str, str]]:
     photo = read_photo(site.album.photo(case.photo).source)
     found = feature_pictures(site.catalogue.model(case.model).backbone, photo)
     return [{"name": one.name, "picture": _data_url(one.picture)} for one in found]
+
+
+@router.get("/attentions")
+def three_attentions(site: TheSite, question: str = QUESTIONS[0]) -> dict[str, Any]:
+    return {"questions": QUESTIONS, "attempts": attempts(site, question)}
+
+
+@router.get("/self_attention")
+def from_each_region(site: TheSite, photo: str) -> PageJSON:
+    picture = read_photo(site.album.photo(photo).source)
+    maps = self_attention(site.catalogue.model("photos").backbone, picture)
+    return PageJSON(maps.astype(float).round(4).tolist())
 
 
 @router.post("/toy")

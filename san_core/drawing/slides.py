@@ -63,7 +63,7 @@ def step(
 def half(
     figure: Figure, panels: Sequence[Panel], result: Description, say: Language, side: int
 ) -> None:
-    """One of two results, on the left for `side` 0. One picture of all outlines stands for its maps."""
+    """One of two results, on the left for `side` 0. Its outlines share one picture."""
     across = WIDTH / 2 - 1.5 * MARGIN
     left = MARGIN + side * (across + MARGIN)
     _fitted(figure, asked(result, say), (left, 0.1, across, 0.85), size=26)

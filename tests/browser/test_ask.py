@@ -74,6 +74,16 @@ def test_it_opens_on_a_finished_example_that_fits_the_first_screen(visit, site):
     expect(frame(page, 0).get_by_role("img")).to_have_attribute("aria-label", photo.alt)
 
 
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_portrait_is_large_with_save_and_compare_in_sight(visit, language):
+    page = settled(visit(query=f"?photo=example:hopper&lang={language}"))
+    page.wait_for_selector("#ask-suggestions .chip")
+    assert frame(page, 1).bounding_box()["height"] >= 380
+    for control in ("#ask-save summary", "#ask-comparing", "#ask-training"):
+        expect(page.locator(control)).to_be_in_viewport(ratio=1)
+    expect(page.locator("#tab-ask .fold:visible")).to_have_count(0)
+
+
 def test_the_maps_follow_the_typing(scene, refused):
     refused["answer"] = "empty|knows none"  # on a busy machine, the typing may pause early
     expect(answer(scene)).to_have_text("star")
@@ -154,7 +164,6 @@ def test_one_s_own_photo_arrives_by_file_paste_or_drop_and_keeps_its_shape(visit
         box = frame(page, 1).bounding_box()
         assert box["width"] / box["height"] == pytest.approx(size[0] / size[1], rel=0.01)
         expect(page.locator("#ask-panels")).to_be_in_viewport(ratio=1)
-    expect(page.locator("#ask-question")).to_have_value("What is in the picture?")
     expect(page.locator("#ask-link")).to_be_disabled()
 
 

@@ -72,7 +72,7 @@ def test_the_lines_and_the_numbers_places_are_the_same(scene):
         assert {layer: tuple(at) for layer, at in places} == label_places(
             dict(enumerate(outlines, 1))
         )
-    assert {"Moved", "Stayed", "Narrowed", "Looks"} <= {
+    assert {"Moved", "Stayed", "Narrowed", "Faint:"} <= {
         lines[1].split()[0].strip(",") for lines, _ in told
     }
 

@@ -62,7 +62,7 @@ def test_every_closer_look_says_that_a_layer_is_forced(scene):
 
 
 def test_nothing_moves_when_the_keyboard_enters_or_leaves_a_picture(scene):
-    fold = scene.locator("#ask-save summary")
+    fold = scene.locator("#ask-save > summary")
     top = "element => element.getBoundingClientRect().top + scrollY"
     before = fold.evaluate(top)
     frame(scene, 0).focus()

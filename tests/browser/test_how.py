@@ -9,7 +9,14 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.tables import saved
+from demo.case import Case
 from demo.class_scene import PHOTO, QUESTION, SCENE
+from demo.lesson.attentions import MODELS
+from demo.lesson.tour import cards as tour_cards
+from demo.opening import FIRST
+from san_core.inspection.self_attention import self_attention
+from san_core.photos.loading import read_photo
 from tests.browser.canvas import expect_lit, lit_things
 
 STEPS = "regions words query scores softmax sum refined second answer".split()
@@ -63,7 +70,7 @@ def test_a_clicker_brings_every_part_into_sight_and_comes_round_again(how):
             )"""
         )
         unseen = how.evaluate(UNSEEN)
-        if how.locator("#tab-how:has([data-part=names][open]) #step-regions:focus").count():
+        if how.locator("#tab-how:has([data-part=transformer][open]) #step-regions:focus").count():
             break
         how.keyboard.press(key)
     else:
@@ -178,3 +185,29 @@ def test_the_links_open_the_side_lessons(how):
     how.click("#step-query")
     how.get_by_role("link", name="Compare CNN and LSTM").click()
     expect(how.locator(".readers figcaption > b")).to_have_text(["CNN", "LSTM"])
+
+
+def test_three_attentions_answer_one_question_and_a_region_looks_around(visit, site):
+    page = visit()
+    page.get_by_role("button", name="Take the tour").click()
+    for _ in range(2 * len(tour_cards()) - 1):
+        page.wait_for_selector(".dock[aria-busy=false]")
+        page.keyboard.press("PageDown")
+    page.get_by_role("link", name="From here to a Transformer").click()
+    cards = page.locator(".attentions .card")
+    expect(cards.locator(".verdict")).to_have_count(3)
+    expect(cards.locator(".score b")).to_have_text(
+        [f"{saved(model, 'by_hops', '2')['percent']:.1f}%" for model in MODELS]
+    )
+    page.get_by_role("button", name=QUESTION.text).click()
+    asked = (site.ask(Case(photo=PHOTO, question=QUESTION.text, model=m)) for m in MODELS)
+    expect(cards.locator(".word")).to_have_text([result.answer for result in asked])
+
+    photo = read_photo(site.album.photo(FIRST["photos"]["photo"]).source)
+    maps = self_attention(site.catalogue.model("photos").backbone, photo)
+    frame = page.locator(".self-attention .frame")
+    box = frame.bounding_box()
+    frame.hover(position={"x": 6.5 / 14 * box["width"], "y": 3.5 / 14 * box["height"]})
+    expect(frame.locator(".cursor")).to_have_text(f"{maps[3 * 14 + 6, 3, 6]:.1%}")
+    frame.press("ArrowDown")
+    expect(frame.get_by_role("img")).to_have_attribute("aria-label", re.compile("^Row 5, column 7"))

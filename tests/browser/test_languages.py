@@ -45,7 +45,7 @@ def test_no_english_is_left_in_any_tab(visit):
     page = settled(visit(query=f"{ZH}&model=scenes"))
     drag(page, 1, THINGS["blue moon"].box)
     for name in ("compare", "change", "probe", "words", "blank"):
-        expect(unfold(page, name).locator(".view > *").first).to_be_visible()
+        expect(unfold(page, name).locator(".view > *, .word").first).to_be_visible()
     left = set(page.evaluate(ENGLISH_LEFT))
     for tab, part in [
         ("why", ".two-queries"),

@@ -68,7 +68,7 @@ def test_it_suits_a_finger_and_the_dark(visit):
     frame(page, 1).tap()
     expect(page.locator(WEIGHTS)).to_have_count(2)
     for name in ("change", "probe", "compare"):
-        expect(unfold(page, name).locator(".view > *").first).to_be_visible()
+        expect(unfold(page, name).locator(".view > *, .word").first).to_be_visible()
     for name in ("save", "experiment", "model", "style"):
         unfold(page, name)
     shot = np.asarray(Image.open(io.BytesIO(page.locator("#ask-answer").screenshot())).convert("L"))

@@ -36,16 +36,32 @@ def test_one_region_gets_the_circle_that_holds_70_percent_of_its_blur():
 @pytest.mark.parametrize("grid", [1, 4, 7, 14, 32])
 def test_a_flat_or_nearly_flat_map_has_no_outline(grid):
     weights = np.random.default_rng(0).uniform(0.8, 1.2, (grid, grid))
-    assert lines(weights / weights.sum()) == ["Looks everywhere"]
+    assert lines(weights / weights.sum()) == ["Faint: no clear focus"]
     picture = np.asarray(overlay(Image.new("RGB", (99, 60), "red"), weights, "outline"))
-    assert np.ptp(picture) == 0
+    assert np.ptp(picture, axis=(0, 1)).max() < 50  # a wash of the layer's colour, and no line
 
 
-def test_what_is_near_an_even_share_stays_outside_and_a_weak_look_is_called_faint():
+def test_a_weak_look_is_drawn_faint_and_claims_no_focus():
+    assert outline_of(on(3, 3, share=0.6)).area < 0.1  # what is near an even share stays outside
     weak = on(3, 3, share=0.25)
-    assert outline_of(weak).area < 0.1
-    assert lines(weak)[0].startswith("Faint: only ")
-    assert outline_of(on(3, 3, share=0.05)) is None
+    assert outline_of(weak) is None
+    assert lines(on(9, 9), weak)[1] == "Faint: no clear focus"
+    blue = np.asarray(overlay(Image.new("RGB", (140, 140)), weak, "outline"))[..., 2]
+    assert blue[35, 35] > 4 * blue[100, 100] > 0
+
+
+def test_no_word_for_a_move_is_used_that_the_outlines_do_not_bear_out():
+    left, overlapping = on(slice(4, 10), slice(2, 8)), on(slice(4, 10), slice(4, 10))
+    assert lines(left, overlapping)[1].startswith("Partly moved,")
+    assert lines(on(7, 7), 0.55 * on(7, 1) + 0.45 * on(7, 12))[1].startswith("Moved,")
+    assert lines(on(2, 2), on(10, 11))[1].startswith("Moved,")
+
+
+def test_a_line_keeps_to_a_long_photo_s_short_side():
+    for size in (2000, 200), (200, 2000):
+        picture = np.asarray(overlay(Image.new("RGB", size), on(7, 7), "outline"))
+        across = picture[:, 1071] if size[0] > size[1] else picture[1071]
+        assert 0 < (across == ImageColor.getrgb(LAYER_COLOURS[0])).all(axis=1).mean() < 0.1
 
 
 def test_the_line_under_a_layer_says_whether_it_moved():

@@ -40,6 +40,13 @@ const TRAITS = [
     order: (model) => model.encoder.length,
     optional: true,
   },
+  {
+    name: "attention",
+    title: t`Attention`,
+    value: (model) => model.labels.attention,
+    order: (model) => model.name.length,
+    optional: true,
+  },
 ];
 
 const inWorld = (world) => state.models.filter((model) => model.world === world);

@@ -7,32 +7,38 @@ import { fill, h } from "../viewer/dom.js";
 import { inEnglish, t } from "../viewer/language.js";
 import { readingPicture } from "./reading.js";
 import { lesson } from "./text.js";
+import { selfAttention, threeAttentions } from "./transformer.js";
 
 const DEPTHS = [t`Early: edges and colours`, t`Middle: parts`, t`Late: objects`];
 
-const fold = (name, title, ...content) =>
-  h("details", { class: "fold", "data-part": name }, h("summary", {}, title), content);
-
-/** A fold whose picture is drawn again, while it is open, whenever one of `keys` changes. */
-function liveFold(name, title, keys, draw) {
-  const [picture, newest] = [h("div", { class: name, "data-waiting": t`Running the backbone…` }), latest()];
-  const element = fold(name, title, h("div", { class: "stack" }, lesson([name]), picture));
+/** A part of a fold. While that is open, `draw()` fills it again whenever one of `keys` changes. */
+function livePart(name, keys, draw) {
+  const [element, newest] = [h("div", { class: name, "data-waiting": t`Running the backbone…` }), latest()];
   let stale = true;
-  function refresh() {
-    if (!element.open || !stale) return;
+  element.refresh = () => {
+    if (!element.closest("details")?.open || !stale) return;
     stale = false;
-    picture.ariaBusy = true;
-    const show = (content) => (fill(picture, content).ariaBusy = false);
-    const asked = currentCase();
-    const drawn = post(`how/${name}`, asked).then((reply) => draw(reply, asked));
-    newest(drawn, show, (error) => show(h("p", { class: "problem" }, error.message)));
-  }
-  element.addEventListener("toggle", refresh);
+    element.ariaBusy = true;
+    const show = (content) => (fill(element, content).ariaBusy = false);
+    newest(draw(), show, (error) => show(h("p", { class: "problem" }, error.message)));
+  };
   follow("how", keys, () => {
     stale = true;
-    refresh();
+    element.refresh();
   });
   return element;
+}
+
+function fold(name, title, ...content) {
+  const element = h("details", { class: "fold", "data-part": name }, h("summary", {}, title), h("div", { class: "stack" }, content));
+  element.addEventListener("toggle", () => element.querySelectorAll("[data-waiting]").forEach((part) => part.refresh()));
+  return element;
+}
+
+/** For the case that is open in Ask. */
+function caseFold(name, title, keys, draw) {
+  const drawn = (asked = currentCase()) => post(`how/${name}`, asked).then((reply) => draw(reply, asked));
+  return fold(name, title, lesson([name]), livePart(name, keys, drawn));
 }
 
 async function depthPictures(depths, { photo }) {
@@ -55,8 +61,14 @@ async function depthPictures(depths, { photo }) {
 
 export function folds() {
   return [
-    liveFold("depth", t`Why features from deep in the backbone?`, ["photo", "model"], depthPictures),
-    liveFold("readers", t`Two ways to read a question: CNN and LSTM`, ["question", "model"], (found) => found.map(readingPicture)),
-    fold("names", t`Query, key and value, and the Transformer`, h("div", { class: "beside names" }, lesson(["names"]), lesson(["transformer"]))),
+    caseFold("depth", t`Why features from deep in the backbone?`, ["photo", "model"], depthPictures),
+    caseFold("readers", t`Two ways to read a question: CNN and LSTM`, ["question", "model"], (found) => found.map(readingPicture)),
+    fold(
+      "transformer",
+      t`From this attention to a Transformer’s`,
+      h("div", { class: "beside names" }, lesson(["transformer"]), lesson(["names"])),
+      livePart("three-attentions", [], threeAttentions),
+      h("div", { class: "beside" }, livePart("self-attention", ["photo"], selfAttention), lesson(["self-attention"])),
+    ),
   ];
 }

@@ -42,10 +42,16 @@ export async function showTab(name) {
   await arrivalOf(name).promise;
 }
 
-// A link such as (#results) in any prose opens that tab. Gradio's <base> would have it load the page afresh.
+// A link such as (#results) in any prose opens that tab, and (#how/depth) a fold in it.
+// Gradio's <base> would have it load the page afresh.
 document.getElementById("san").addEventListener("click", (event) => {
-  const name = event.target.closest("a[href^='#']")?.hash.slice(1);
+  const [name, part] = event.target.closest("a[href^='#']")?.hash.slice(1).split("/") ?? [];
   if (!name || event.defaultPrevented || !buttonOf(name)) return;
   event.preventDefault();
-  showTab(name).then(() => bringIntoView(document.querySelector("#san header")));
+  showTab(name).then(() => {
+    const fold = document.querySelector(`#tab-${name} details[data-part="${part}"]`);
+    if (!fold) return bringIntoView(document.querySelector("#san header"));
+    Object.assign(fold, { open: true }).querySelector("summary").focus({ preventScroll: true });
+    fold.scrollIntoView();
+  });
 });

@@ -1,6 +1,7 @@
 """What each card of the tour says is true of the shipped models."""
 
 import random
+import re
 from dataclasses import replace
 
 import pytest
@@ -69,9 +70,15 @@ def test_only_the_models_called_taught_are_guided(site):
         assert site.catalogue.entry(card.model).checkpoint.guided != ("answers-only" in card.model)
 
 
-def test_it_starts_on_a_scene_and_ends_on_a_failure(site):
+def test_it_starts_on_a_scene_and_its_photos_end_on_a_failure(site):
     assert site.album.photo(cards()[0].photo).scene
-    assert cards()[-1].claims["verdict"] in ("wrong", "absent")
+    *_, last = (card for card in cards() if not site.album.photo(card.photo).scene)
+    assert last.claims["verdict"] in ("wrong", "absent")
+
+
+def test_a_figure_on_looks_at_people_s_questions_is_not_shown_beside_a_neighbour_question():
+    shown = [card.question for card in cards() if card.figure[:1] == ["pointing"]]
+    assert shown and not [q for q in shown if re.search("left of|right of|above|below", q)]
 
 
 def test_every_place_that_a_card_names_is_in_its_picture(site):

@@ -1,0 +1,24 @@
+"""From the paper's attention to a Transformer's: three models on one scene and question."""
+
+from typing import Any
+
+from demo import class_scene
+from demo.case import Case
+from demo.lesson.charts import rate_at, read_reports
+from demo.site import Site
+from san_core.system.resources import shipped
+
+MODELS = ("scenes", "scenes-dot-product", "scenes-transformer")
+QUESTIONS = ("What shape has the same colour as the cross?", class_scene.QUESTION.text)
+
+
+def attempts(site: Site, question: str) -> list[dict[str, Any]]:
+    """What each model does now, with its measured score on two-step questions."""
+    reports = read_reports(shipped("checkpoints"))
+
+    def attempt(model: str) -> dict[str, Any]:
+        case = Case(photo=class_scene.PHOTO, question=question, model=model)
+        score = rate_at(reports.get(model, {}), ("by_hops", "2"))
+        return site.view(case, site.ask(case)) | {"case": case.model_dump(), "score": score}
+
+    return [attempt(model) for model in MODELS]

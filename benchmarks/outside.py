@@ -94,13 +94,14 @@ def main(
     model: Annotated[list[str] | None, typer.Option(help=f"A model of ours, or {BLIP}.")] = None,
     out: Path = shipped("checkpoints") / "tables" / "outside.json",  # noqa: B008
 ) -> None:
-    """Score `photos` and BLIP-VQA, or the models named, and update their columns in `out`."""
+    """Score `photos`, its twin and BLIP-VQA, or those named, and update their columns in `out`."""
     require_writable(out)
     examples = questions(data)
     table = json.loads(out.read_bytes()) if out.is_file() else {}
-    for name in model or ("photos", BLIP):
+    for name in model or ("photos", "photos-answers-only", BLIP):
         answer = blip if name == BLIP else ours(name)
-        table[Path(name).stem] = scores(examples, answer(examples))
+        asked = [e for e in examples if name != BLIP or e.type != CLASS]  # those would take it long
+        table[Path(name).stem] = scores(asked, answer(asked))
         write_atomically(out, json.dumps(table, indent=1).encode())
     print(outside_table(table))
 

@@ -21,6 +21,14 @@ HEADLINE_PHOTO_MEASURES = {
     "Layer 1 forced elsewhere: layer 2 follows": ("follows", "map"),
     **{f"Right on {source}": keys for source, keys in SOURCES.items()},
 }
+WORDINGS = {
+    "A choice of two things is right": ("wordings", "choice"),
+    "An absent thing gets “not there”, and it is sure": ("wordings", "absent_right_and_sure"),
+    "The same, or it is unsure": ("wordings", "absent_right_or_unsure"),
+    "A present thing is still answered": ("wordings", "present_answered"),
+    "A denial is right, and it is sure": ("wordings", "denial_right_and_sure"),
+    "Right, or unsure": ("wordings", "denial_right_or_unsure"),
+}
 OUTSIDE = {
     "all": "All the questions",
     "name": "Names",
@@ -234,6 +242,7 @@ TABLES: Mapping[str, Callable[[], str]] = {
     "photos_everyday": lambda: photos_table(EVERYDAY),
     "photos_headline": photos_headline_table,
     "photos_pointing": lambda: photos_table(POINTING, "Always the centre", "centre"),
+    "photos_wordings": lambda: photos_table(WORDINGS),
     "question_kinds": lambda: question_kinds_table(saved("tables/question_kinds")),
     "scenes_accuracy": scenes_accuracy_table,
     "scenes_headline": scenes_headline_table,

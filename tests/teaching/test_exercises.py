@@ -1,5 +1,6 @@
 """What the teacher's answers say, worked out by the real layer and the shipped models."""
 
+from demo.lesson import attentions
 import math
 import re
 from pathlib import Path
@@ -92,6 +93,15 @@ def test_something_that_is_not_there():
     result = san_core.load("scenes").ask(PICTURE, question)
     assert result.answer in COLOURS
     assert result.attention.sum(axis=(1, 2)) == pytest.approx([1, 1])
+
+
+def test_from_here_to_a_transformer():
+    question = re.search(r'"(.+\?)"', part("exercises", 6))[1]
+    assert question == attentions.QUESTIONS[0]
+    additive, dot, block = (san_core.load(m).ask(PICTURE, question) for m in attentions.MODELS)
+    assert f'say "{additive.answer}"' in part("answers", 6)
+    assert additive.answer == block.answer == solve(SCENE, question).answer
+    assert dot.top[0][1] < 0.8 < min(additive.top[0][1], block.top[0][1])
 
 
 def test_the_plan_fills_fifty_minutes():

@@ -106,7 +106,7 @@ def table(folder: Path, recipe: Recipe, rows: Mapping[str, Settings], suffix: st
 def main(
     data: Daquar,
     out: Path = shipped("checkpoints") / "tables" / "daquar.json",  # noqa: B008
-    recipe: str = "daquar",
+    recipe: str = "daquar-plain",
     papers_recipe: str = "daquar-vgg",
     vectors: Annotated[str, typer.Option(help="A spaCy model or a GloVe file.")] = "en_core_web_lg",
     resnet_size: int = 224,

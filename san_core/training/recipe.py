@@ -130,11 +130,11 @@ class Recipe:
                 "tied_words and backbone_questions."
             )
         if self.tied_words and (
-            (self.question, self.attention, self.word_vectors) != ("cnn", "stacked", "")
+            (self.attention, self.word_vectors) != ("stacked", "")
             or min(self.embedding - 1, self.hidden) < channels
         ):
             raise InputError(
-                "tied_words needs the question cnn, the attention stacked, no word_vectors, an "
+                "tied_words needs the attention stacked, no word_vectors, an "
                 f"embedding over {channels} and a hidden of at least {channels}: change those, or "
                 "turn it off."
             )

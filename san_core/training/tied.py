@@ -252,9 +252,10 @@ def tie(
     parts: dict[str, nn.Module] = {
         "w_i": Passing(network.w_i, n, GAIN),
         "w_e": Words(vocabulary, sizes.embedding, first_layer_rate, progress),
-        "question": Question(sizes.embedding, sizes.width, n),
         "w_u": Answers(answers, taught, network, progress),
     }
+    if sizes.question == "cnn":  # an LSTM has no way to pass a word on, so it learns all of v_Q
+        parts["question"] = Question(sizes.embedding, sizes.width, n)
     if network.w_position:
         parts["w_position"] = Passing(network.w_position, n, 0)
     # A vector's word channels sum to 0, so the terms of first order cancel over these n units.

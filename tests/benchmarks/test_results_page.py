@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks import results_page, tables
 from benchmarks.results_page import MARKED, ROOT, TABLES, pages, refreshed
+from benchmarks.tables import saved
 from san_core.checkpoint import read_checkpoint
 from san_core.errors import InputError
 from san_core.training.recipe import load_recipe
@@ -58,11 +59,14 @@ def test_a_mistyped_marker_is_refused(page, advice):
         refreshed(page)
 
 
-def test_daquar_is_its_recipe_and_the_tables_row_and_reaches_the_paper():
+def test_daquar_is_its_recipe_and_beats_the_paper():
     assert read_checkpoint("daquar").recipe.items() <= asdict(load_recipe("daquar")).items()
-    report = json.loads((ROOT / "checkpoints" / "daquar.json").read_bytes())
-    table = json.loads((ROOT / "checkpoints" / "tables" / "daquar.json").read_bytes())["tables"][0]
-    [row] = (row for row in table["rows"] if row["name"] == "SAN(2, LSTM)")
-    assert row["accuracy"].items() <= report["accuracy"].items()
-    assert row["accuracy"]["questions"] == 5076
-    assert row["accuracy"]["percent"] >= 29.3
+    accuracy = saved("daquar", "accuracy")
+    assert accuracy["questions"] == 5076 and accuracy["percent"] >= 33
+
+
+def test_daquar_vgg_is_its_recipe_and_the_row_that_was_best_on_validation():
+    assert read_checkpoint("daquar-vgg").recipe.items() <= asdict(load_recipe("daquar-vgg")).items()
+    rows = saved("tables/daquar", "tables", "2", "rows")
+    best = max(rows, key=lambda row: row["validation"]["percent"])
+    assert best["accuracy"].items() <= saved("daquar-vgg", "accuracy").items()

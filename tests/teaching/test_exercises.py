@@ -1,6 +1,5 @@
 """What the teacher's answers say, worked out by the real layer and the shipped models."""
 
-from demo.lesson import attentions
 import math
 import re
 from pathlib import Path
@@ -10,6 +9,7 @@ import torch
 
 import san_core
 from demo.class_scene import SCENE
+from demo.lesson import attentions
 from san_core.model.attention import AttentionLayer
 from san_core.scenes import COLOURS, GRID, draw, solve
 

@@ -172,6 +172,13 @@ def test_a_choice_is_picked_among_the_named_answers_by_their_scores(data, tmp_pa
     assert plain.ask(result.photo, result.question).choices == []
 
 
+def test_with_an_lstm_the_answers_are_still_tied(data, tmp_path):
+    model = san_core.load(train(data, recipe(question="lstm"), tmp_path / "m.safetensors", False))
+    rows = model.network.w_u.weight[:, :N]
+    assert F.cosine_similarity(rows, vectors(model.answers)).min() > 0.99
+    assert model.ask(photo(tmp_path, "cat", "cup"), "What is left of the cup?").answer == "cat"
+
+
 def test_the_backbone_names_a_photo_and_boxes_what_people_did_not(tmp_path):
     file = photo(tmp_path, "rabbit", "lamp")
     data = DataSet("one", [], {file: PhotoNotes("train", {})})
@@ -186,7 +193,7 @@ def test_the_backbone_names_a_photo_and_boxes_what_people_did_not(tmp_path):
     ("change", "message"),
     [
         ({"backbone": "resnet18"}, "knows no words"),
-        ({"question": "lstm"}, "needs the question cnn"),
+        ({"attention": "parallel"}, "needs the attention stacked"),
         ({"hidden": N - 1}, "hidden of at least 96"),
         ({"width": N}, "width must be at least"),
     ],

@@ -95,7 +95,7 @@ def table(folder: Path, recipe: Recipe, rows: Mapping[str, Settings], suffix: st
             "paper": paper.get(name),
             "difference": gain,
             "within_noise": gain and gain["low"] <= 0 <= gain["high"],
-        } | (validation(name) if recipe.validation else {})
+        } | (validation(name) if data.part("val") else {})
 
     def validation(name: str) -> dict[str, Rate]:
         return {"validation": rate(o.right for o in outcomes_of(models[name], data.part("val")))}

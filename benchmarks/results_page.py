@@ -17,7 +17,7 @@ from benchmarks.harness import run
 from benchmarks.tables import ROOT, TABLES, number, saved
 from san_core.errors import InputError
 
-MARKED = re.compile(r"<!-- (\w+|[\w-]+: [^>]+) -->(?:((?:(?!<!--).)*)<!-- end -->)?", re.DOTALL)
+MARKED = re.compile(r"<!-- (\w+|[\w/-]+: [^>]+) -->(?:((?:(?!<!--).)*)<!-- end -->)?", re.DOTALL)
 
 
 def refreshed(page: str) -> str:

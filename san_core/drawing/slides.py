@@ -92,7 +92,9 @@ def _grid(figure: Figure, panels: Sequence[Panel], area: Area, summaries: bool =
     def arranged(columns: int) -> tuple[float, int, float]:
         """The pictures' width, the columns, and the titles' size in points."""
         rows = math.ceil(len(panels) / columns)
-        size = min(20, 5.3 * width / columns, (30 if summaries else 40) / rows)
+        size = min(
+            20, (5.3 if summaries else 8) * width / columns, (30 if summaries else 40) / rows
+        )
         room = height / rows - size / 72 * lines
         return min((width + GAP) / columns - GAP, room * photo.width / photo.height), columns, size
 

@@ -44,7 +44,10 @@ def test_scenes_are_answered_by_a_model_of_scenes_and_photos_with_hops_are_not(u
 
 
 def test_a_planted_wrong_label_has_the_same_verdict_in_ask_and_says_why():
-    site, case = Site(), Case(photo="example:car", question="what vehicle is this", model="photos")
+    site, case = (
+        Site(),
+        Case(photo="example:cows", question="what animals are these", model="photos"),
+    )
     told = site.view(case, site.ask(case))
-    assert (told["answer"], told["right"], told["truth"]["answer"]) == ("car", False, "truck")
+    assert (told["answer"], told["right"], told["truth"]["answer"]) == ("cows", False, "horses")
     assert "planted" in told["note"]

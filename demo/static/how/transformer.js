@@ -19,7 +19,8 @@ const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowD
 async function attemptCard(attempt, at) {
   const maps = new Maps({ scale, load: loadPhoto, withPhoto: false });
   await maps.show(panelsOf(attempt, attempt.case.photo, scale));
-  const score = attempt.score && h("p", { class: "score" }, t`Right on ${h("b", {}, `${figure(attempt.score.percent)}%`)} of two-step test questions.`);
+  const share = attempt.score && h("b", {}, figure(attempt.score.percent), "%");
+  const score = share && h("p", { class: "score" }, t`Right on ${share} of two-step test questions.`);
   const open = h("button", { type: "button", class: "link", onclick: () => openInAsk(attempt.case) }, t`Open in Ask`);
   const result = h("div", { class: "stack" }, maps.element, h("div", { class: "row-of" }, said(attempt), open), score);
   return h("article", { class: "card" }, lesson([SECTIONS[at]]), result, lesson([`${SECTIONS[at]} result`]));

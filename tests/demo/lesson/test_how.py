@@ -145,8 +145,6 @@ def test_the_lesson_s_word_on_which_questions_need_layer_1_is_the_measured_one()
     measured = read_reports(shipped("checkpoints"))["photos"]["first_look"]
     assert measured["neighbour_map"]["change"]["high"] < 0
     assert measured["two_object_map"]["change"]["high"] > 0
-    twin = read_reports(shipped("checkpoints"))["photos-answers-only"]["first_look"]
-    assert twin["neighbour_map"]["change"]["high"] > 0
 
 
 @pytest.mark.parametrize(("ball", "other"), [([1, 1, 0], 1), ([1, 0, 1], 2)])

@@ -11,6 +11,7 @@ from demo.opening import FIRST
 from demo.site import Site
 from demo.tabs import ask
 from san_core import scenes
+from san_core.drawing.figure import draw_figure, figure_file
 
 CASE = Case(photo=PHOTO, question=QUESTION.text, model="scenes")
 
@@ -94,6 +95,10 @@ def test_the_blank_photo_is_the_photo_wholly_covered(site, model):
 def test_the_figure_is_that_of_the_case_in_the_chosen_style(site, model, tmp_path):
     box = [[0.0, 0.0, 0.25, 0.25]]
     order = ask.FigureRequest(**dict(CASE) | {"experiment": {"force": {1: box}}}, style="heat")
-    model.ask(scenes.draw(SCENE), QUESTION.text, force={1: box}).save(tmp_path / "a.png", "heat")
+    result = model.ask(scenes.draw(SCENE), QUESTION.text, force={1: box})
+    described = result.describe() | {"unforced": QUESTION.answer}
+    (tmp_path / "a.png").write_bytes(
+        figure_file(draw_figure(result.photo, described, "heat"), "png")
+    )
     sent = Image.open(io.BytesIO(ask.figure(site, order).body))
     assert np.array_equal(sent, Image.open(tmp_path / "a.png"))

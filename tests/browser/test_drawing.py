@@ -14,6 +14,7 @@ from tests.browser.canvas import decoded, pixels
 COLOUR = (200, 120, 60)
 SCALE = """
     const { Scale } = await import("./page/static/viewer/scale.js");
+    const { canvasOf } = await import("./page/static/viewer/overlay.js");
     const { site } = await import("./page/static/shell/state.js");
 """
 
@@ -33,7 +34,7 @@ def test_every_style_is_the_same_picture(scene):
         const [pen, scale] = [canvas.getContext("2d"), new Scale(site.scale, style)];
         pen.fillStyle = "rgb{COLOUR}";
         pen.fillRect(0, 0, width, height);
-        if (style === "outline") scale.outline(pen, [map], 2);
+        if (style === "outline") scale.outline(pen, canvasOf(canvas), [map], 2);
         else pen.drawImage(scale.overlay(map), 0, 0, width, height);
         return canvas.toDataURL();
     }}"""

@@ -208,6 +208,6 @@ def test_three_attentions_answer_one_question_and_a_region_looks_around(visit, s
     frame = page.locator(".self-attention .frame")
     box = frame.bounding_box()
     frame.hover(position={"x": 6.5 / 14 * box["width"], "y": 3.5 / 14 * box["height"]})
-    expect(frame.locator(".cursor")).to_have_text(f"{maps[3 * 14 + 6, 3, 6]:.1%}")
+    expect(frame.locator(".cursor")).to_have_text(f"{maps[3 * 14 + 6, 3, 6]:.0%}")
     frame.press("ArrowDown")
     expect(frame.get_by_role("img")).to_have_attribute("aria-label", re.compile("^Row 5, column 7"))

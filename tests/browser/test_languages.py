@@ -108,7 +108,7 @@ def test_no_english_is_left_in_the_tour(visit):
 
 def test_a_question_in_chinese_is_refused_kindly_and_leads_to_the_phrases(visit, refused):
     refused["answer"] = "English only"
-    page = settled(visit())
+    page = settled(visit(query="?photo=example:trio"))
     ask(page, "bird 站在什么上面")
     expect(answer(page)).to_have_count(0)
     page.get_by_role("button", name="用中文组句").click()
@@ -143,7 +143,7 @@ def test_the_saved_page_is_in_chinese_too(visit, browse, tmp_path):
         unfold(page, "save").locator("[data-format=html]").click()
     arrival.value.save_as(tmp_path / "a.html")
     saved = browse((tmp_path / "a.html").as_uri(), offline=True)
-    for words in ("两次注视", "向左移了", "教过它看哪里", "狗"):
+    for words in ("两次注视", "向右移了", "教过它看哪里", "树枝"):
         expect(saved.locator("#san")).to_contain_text(words)
 
 

@@ -13,6 +13,9 @@ import { folds } from "./folds.js";
 import { followKeys, goTo } from "./keys.js";
 import { fetchLesson } from "./text.js";
 
+/** The diagram has the paper's equations. The shipped models with others are in the last side lesson. */
+const hasOtherEquations = ({ family, labels }) => family === "scenes" && labels.attention !== "Additive";
+
 /** The question and the model, which may be changed here as well as in Ask. */
 function caseBar(badges) {
   const question = questionField({ "aria-label": t`Question` }, (text) => update({ question: text }));
@@ -20,7 +23,7 @@ function caseBar(badges) {
   const model = h("select", { class: "field", "aria-label": t`Model`, onchange });
   follow("how", ["question", "model", "models"], () => {
     if (!question.typing()) question.show(state.question);
-    const offered = state.models.filter(({ world }) => world === modelNamed(state.model).world);
+    const offered = state.models.filter((one) => one.world === modelNamed(state.model).world && !hasOtherEquations(one));
     fill(model, offered.map(({ name, label }) => h("option", { value: name, lang: "en", selected: name === state.model }, label)));
   });
   const change = h("button", { type: "button", class: "button", onclick: () => showTab("ask") }, t`Change the picture`);
@@ -52,6 +55,7 @@ export async function mount(root) {
   }
 
   follow("how", [...CASE, "style"], () => {
+    if (hasOtherEquations(modelNamed(state.model))) return update({ model: "scenes" });
     const asked = currentCase();
     const show = ([reply]) => {
       settle(null);

@@ -16,12 +16,22 @@ function dot(a, b) {
 
 /** `mix` applied along the rows of a square, then along its columns. The result is one flat list. */
 function mixed(square, mix) {
-  const columns = mix.map((weights) => Float64Array.from(square, (row) => dot(row, weights)));
-  return new Float64Array(mix.length ** 2).map((_, at) => dot(columns[at % mix.length], mix[Math.floor(at / mix.length)]));
+  const side = mix.length;
+  const [column, result] = [new Float64Array(square.length), new Float64Array(side ** 2)];
+  for (let x = 0; x < side; x++) {
+    for (let y = 0; y < square.length; y++) column[y] = dot(square[y], mix[x]);
+    for (let y = 0; y < side; y++) result[y * side + x] = dot(column, mix[y]);
+  }
+  return result;
 }
 
 /** Of the attention in an outline, the share at the points that pass the test. */
-const share = ({ inside }, test) => total(inside.filter((value, at) => value && test(at))) / total(inside);
+function share({ inside, held }, test) {
+  let sum = 0;
+  for (let at = 0; at < inside.length; at++) if (inside[at] && test(at)) sum += inside[at];
+  return sum / (held * inside.length);
+}
+
 const overlap = (one, other) => share(one, (at) => other.inside[at]);
 
 export class Outliner {

@@ -43,23 +43,39 @@ export function paint(levels, table, smooth = true) {
 
 const spanOf = ({ width, height }) => Math.min(Math.max(width, 1.4 * height), 2.2 * Math.min(width, height));
 
-/** Dims the photo on `pen`'s canvas, and may turn it `grey`, but for the `areas`: [{ loops, colour }]. */
-export function drawOutlines(pen, areas, grey) {
-  const { width, height } = pen.canvas;
-  const span = spanOf(pen.canvas);
-  const photo = Object.assign(document.createElement("canvas"), { width, height });
-  photo.getContext("2d").drawImage(pen.canvas, 0, 0);
-  const wash = (settings) => Object.assign(pen, settings).fillRect(0, 0, width, height);
+export function canvasOf(image, width = image.width, height = image.height) {
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  canvas.getContext("2d").drawImage(image, 0, 0, width, height);
+  return canvas;
+}
+
+// Without a GPU, turning a photo grey takes longer than all the rest. So each is dimmed once.
+const dimmedPhotos = { true: new WeakMap(), false: new WeakMap() };
+
+function dimmed(photo, grey) {
+  if (!dimmedPhotos[grey].has(photo)) {
+    const pen = canvasOf(photo).getContext("2d");
+    const wash = (settings) => Object.assign(pen, settings).fillRect(0, 0, photo.width, photo.height);
+    if (grey) wash({ globalCompositeOperation: "saturation", fillStyle: "grey" });
+    wash({ globalCompositeOperation: "source-over", fillStyle: `rgb(0 0 0 / ${1 - DIMMED})` });
+    dimmedPhotos[grey].set(photo, pen.canvas);
+  }
+  return dimmedPhotos[grey].get(photo);
+}
+
+/** Draws `photo`, a canvas of `pen`'s size, dimmed and maybe `grey` but for the `areas`: [{ loops, colour }]. */
+export function drawOutlines(pen, photo, areas, grey) {
+  const { width, height } = photo;
+  const span = spanOf(photo);
   const pixel = (share, size) => Math.min(size - (span * LINE) / 2, Math.max((span * LINE) / 2, share * size));
   const paths = areas.map(({ loops }) => new Path2D(loops.map((loop) => `M${loop.map(([x, y]) => [pixel(x, width), pixel(y, height)])}Z`).join("")));
 
-  if (grey) wash({ globalCompositeOperation: "saturation", fillStyle: "grey" });
-  wash({ globalCompositeOperation: "source-over", fillStyle: `rgb(0 0 0 / ${1 - DIMMED})` });
+  pen.drawImage(dimmed(photo, grey), 0, 0);
   areas.forEach(({ colour }, at) => {
     pen.save();
     pen.clip(paths[at], "evenodd");
     pen.drawImage(photo, 0, 0);
-    wash({ globalAlpha: TINT, fillStyle: colour });
+    Object.assign(pen, { globalAlpha: TINT, fillStyle: colour }).fillRect(0, 0, width, height);
     pen.restore();
   });
   areas.forEach(({ colour }, at) => {

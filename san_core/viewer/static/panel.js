@@ -2,15 +2,32 @@
 
 import { fill, h, percent } from "./dom.js";
 import { t } from "./language.js";
+import { canvasOf } from "./overlay.js";
 import { layerDisc } from "./widgets.js";
 
 const COVER = "rgb(128 128 128)";
+const KEPT = 3;
 const SMALLEST = 448; // pixels: a tiny photo still gets a whole map, with smooth lines
 
 export async function loadImage(src) {
   const image = Object.assign(new Image(), { src });
   await image.decode();
   return image;
+}
+
+const recent = []; // [image, cover, canvas], shared by the panels of a row
+
+/** The image on a canvas, with the `cover` boxes painted grey. */
+function covered(image, cover) {
+  const known = recent.find((entry) => entry[0] === image && entry[1] === String(cover));
+  if (known) return known[2];
+  const zoom = Math.max(1, SMALLEST / Math.max(image.naturalWidth, image.naturalHeight));
+  const [width, height] = [image.naturalWidth, image.naturalHeight].map((side) => Math.round(side * zoom));
+  const pen = Object.assign(canvasOf(image, width, height).getContext("2d"), { fillStyle: COVER });
+  for (const [x0, y0, x1, y1] of cover) pen.fillRect(x0 * width, y0 * height, (x1 - x0) * width, (y1 - y0) * height);
+  recent.splice(KEPT - 1);
+  recent.unshift([image, String(cover), pen.canvas]);
+  return pen.canvas;
 }
 
 /** The strongest region: { row, column, weight, x, y }, with its centre in fractions. */
@@ -93,18 +110,16 @@ export class Panel {
 
   draw() {
     if (!this.image) return;
-    const { naturalWidth: width, naturalHeight: height } = this.image;
     const { map, layer = 1, looks = [], arrows, cover = [], picture } = this.shown;
-    const zoom = Math.max(1, SMALLEST / Math.max(width, height));
-    const [w, t] = [Math.round(width * zoom), Math.round(height * zoom)];
-    const pen = Object.assign(this.canvas, { width: w, height: t }).getContext("2d");
-    this.element.style.setProperty("--ratio", width / height);
-    pen.drawImage(this.image, 0, 0, w, t);
-    pen.fillStyle = COVER;
-    for (const [x0, y0, x1, y1] of cover) pen.fillRect(x0 * w, y0 * t, (x1 - x0) * w, (y1 - y0) * t);
+    const photo = covered(this.image, cover);
+    const { width, height } = photo;
+    if (this.canvas.width !== width || this.canvas.height !== height) Object.assign(this.canvas, { width, height });
+    const pen = this.canvas.getContext("2d");
+    this.element.style.setProperty("--ratio", this.image.naturalWidth / this.image.naturalHeight);
     const maps = this.scale.style === "outline" && !picture ? (map ? [map] : looks) : [];
-    const drawn = maps.length > 0 && this.scale.outline(pen, maps, layer, arrows);
-    if (!drawn && (picture || map)) pen.drawImage(picture ?? this.scale.overlay(map), 0, 0, w, t);
+    const drawn = maps.length > 0 && this.scale.outline(pen, photo, maps, layer, arrows);
+    if (!drawn) pen.drawImage(photo, 0, 0);
+    if (!drawn && (picture || map)) pen.drawImage(picture ?? this.scale.overlay(map), 0, 0, width, height);
     this.element.classList.toggle("outlined", Boolean(drawn));
     fill(this.numbers, drawn && !map && this.scale.outliner.labelPlaces(drawn).map((look) => this.number(...look)));
   }

@@ -35,14 +35,14 @@ export class Scale {
   }
 
   /**
-   * Outlines `maps`, the first of which is layer `first`'s, on the photo that `pen` has drawn. With
+   * Outlines `maps`, the first of which is layer `first`'s, on the canvas `photo`. With
    * `arrows`, it shows where the look moved. Returns [layer, outline] for each map that has one.
    */
-  outline(pen, maps, first, arrows) {
+  outline(pen, photo, maps, first, arrows) {
     const { outliner } = this;
     const outlines = maps.map((map) => outliner.of(map));
     const drawn = outlines.map((outline, at) => [first + at, outline]).filter(([, outline]) => outline);
-    drawOutlines(pen, drawn.map(([layer, outline]) => ({ loops: outliner.loops(outline), colour: this.colourOf(layer) })), maps.length === 1);
+    drawOutlines(pen, photo, drawn.map(([layer, outline]) => ({ loops: outliner.loops(outline), colour: this.colourOf(layer) })), maps.length === 1);
     if (maps.length === 1 && !drawn.length) pen.drawImage(this.overlay(maps[0], this.faintColours(first)), 0, 0, pen.canvas.width, pen.canvas.height);
     outlines.forEach((after, at) => {
       const before = arrows && outlines[at - 1];

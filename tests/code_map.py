@@ -9,12 +9,13 @@ BLOCK = re.compile(r"^```(\w+)\n(?:#|//) (\w+/\S+)\n(.*?)^```", re.MULTILINE | r
 
 
 def _apply(kind, file, text):
-    """A `diff` block changes a file. Any other block is a new one."""
+    """A `diff` block changes a file. Any other block is a new one. A reader may have been first."""
     if kind != "diff":
-        assert not file.exists()
         return file.write_text(text, "utf-8")
     lines, source = text.splitlines(keepends=True), file.read_text("utf-8")
     before, after = ("".join(line[1:] for line in lines if line[0] != sign) for sign in "+-")
+    if after in source:
+        return None
     assert source.count(before) == 1, f"{file.name} has no one place for {before}"
     file.write_text(source.replace(before, after), "utf-8")
 

@@ -88,7 +88,7 @@ def evaluate_data(
     model: Model, album: Album, data: DataSet, part: str, keep_seen: bool
 ) -> LazyEvaluation[list[Example]]:
     """A data set's questions, answered as `san evaluate` answers them, from the same cache."""
-    trained = seen_by(model.name, model.checkpoint, data)
+    trained = seen_by(model.checkpoint, data)
 
     def answer(photos: Sequence[list[Example]]) -> list[Diagnosis]:
         ids = photo_ids(questions[0].photo for questions in photos) if trained else {}

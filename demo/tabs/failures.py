@@ -51,7 +51,7 @@ def opening(site: TheSite) -> dict[str, Any]:
 def _about(site: Site, data: DataSet) -> dict[str, Any]:
     entry = site.catalogue.entry(site.catalogue.default)
     parts = [part for part in (*PARTS, "all") if data.part(part)]
-    if site.part == "all" and seen_by(entry.label, entry.checkpoint, data):
+    if site.part == "all" and seen_by(entry.checkpoint, data):
         parts.append(UNSEEN)
     return {
         "name": data.name,

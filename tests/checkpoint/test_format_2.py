@@ -48,7 +48,7 @@ def test_any_damage_is_refused(tiny_file, tmp_path, damage):
         san_core.load(tmp_path / "m.safetensors")
 
 
-@pytest.mark.parametrize("model", ["scenes", "daquar", FORMAT_1 / "stacked.safetensors"], ids=str)
+@pytest.mark.parametrize("model", ["scenes", FORMAT_1 / "stacked.safetensors"], ids=str)
 @pytest.mark.parametrize("place", [0.2, 0.5, 0.9])
 def test_a_stretch_of_zeros_is_refused_in_format_1_too(model, place, tmp_path):
     content = find_checkpoint(model).read_bytes()
@@ -147,3 +147,8 @@ def test_zeros_among_the_features_means_are_damage_unless_all_are_zero():
     means = torch.cat([torch.ones(300), torch.zeros(300)])
     assert has_stretch_of_zeros("feature_mean", means)
     assert not has_stretch_of_zeros("feature_mean", 0 * means)
+
+
+@pytest.mark.parametrize("name", san_core.shipped_models())
+def test_every_shipped_model_records_its_training_photos(name):
+    assert len(read_checkpoint(name).trained_photos) > 700

@@ -3,7 +3,7 @@
 import httpx
 import pytest
 
-from demo import layout
+from demo import layout, tabs
 from demo.launch import launch
 from demo.site import Site
 from tests.served.calls import QUEUE
@@ -18,6 +18,7 @@ def site(tiny_file):
 def start(site, monkeypatch):
     """`start()` serves the page, with a short queue, and returns a client."""
     monkeypatch.setattr(layout, "MAX_QUEUE", QUEUE)
+    monkeypatch.setattr(tabs, "GRADIO_TABS", [])  # a reader's own tab would raise the limits
     running = []
 
     def serve(under="", **settings):

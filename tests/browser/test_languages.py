@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from demo.lesson.tour import cards
+from demo.tabs import GRADIO_TABS, TABS
 from san_core.language.catalogues import load_language
 from san_core.system.messages import Message, ThingName, joined, with_ids
 from san_core.words.object_names import with_article
@@ -64,7 +65,7 @@ def test_no_english_is_left_in_any_tab(visit):
         if step.get_attribute("id") == "step-query":
             page.wait_for_selector("#how-stage .story b")
         left |= set(page.evaluate(ENGLISH_LEFT))
-    assert not left
+    assert left <= {TABS[name] for name in GRADIO_TABS}  # a reader's own tab stays English
 
 
 def test_a_lesson_s_link_opens_its_tab_in_the_same_language(visit):

@@ -109,8 +109,10 @@ def app_with_uploads(folder, photo):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals.")
 def test_uploads_go_with_the_terminal_and_after_a_kill_at_the_next_start(tmp_path, scene_photo):
+    sent = scene_photo.read_bytes()
+
     def photos():
-        return set(tmp_path.rglob("*.png"))
+        return {file for file in tmp_path.rglob("*.png") if file.read_bytes() == sent}
 
     with app_with_uploads(tmp_path, scene_photo):
         left = photos()

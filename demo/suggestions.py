@@ -32,7 +32,9 @@ def suggested(photo: Photo, model: Model | None) -> list[Truth]:
 
 
 def _knows_chains(model: Model) -> bool:
-    return model.checkpoint.practised_forcing and bool(model.checkpoint.recipe.get("answer_list"))
+    """As `photos` does, and any model that is fine-tuned from it."""
+    names_things = model.architecture.word_channels and "yes" in model.checkpoint.answer_ids
+    return model.checkpoint.practised_forcing and bool(names_things)
 
 
 def _about_its_things(photo: Photo, model: Model) -> list[str]:

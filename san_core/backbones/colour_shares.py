@@ -32,4 +32,5 @@ class ColourShares(nn.Module):
         samples = F.avg_pool2d(rgb, SAMPLE).permute(0, 2, 3, 1) @ self.opponents.T
         nearness = 2 * samples @ self.palette.T - self.palette.square().sum(dim=1)
         shares = (SHARPNESS * nearness).softmax(dim=-1).permute(0, 3, 1, 2)
-        return F.avg_pool2d(shares, self.patch // SAMPLE).flatten(2).mT.sqrt()  # small shares count
+        means = F.avg_pool2d(shares, self.patch // SAMPLE).flatten(2).transpose(1, 2)
+        return means.sqrt()  # small shares count

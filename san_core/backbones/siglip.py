@@ -127,7 +127,7 @@ class Head(nn.Module):
         pooling's value and output projection, applied to one region alone.
         """
         values = F.linear(x, self.w_v, self.b_v)
-        shares = (self.probes @ x.mT).softmax(dim=-1)  # (photos, heads, regions)
+        shares = (self.probes @ x.transpose(1, 2)).softmax(dim=-1)  # (photos, heads, regions)
         by_head = values.unflatten(-1, (-1, HEAD_WIDTH)).transpose(1, 2)
         pooled = self.out((shares[:, :, None] @ by_head).flatten(1))
         pooled = pooled + self.down(_gelu(self.up(self.norm(pooled))))

@@ -25,11 +25,13 @@ class Found(NamedTuple):
 
 @torch.no_grad()
 def things_in(model: Model, photo: PhotoSource) -> list[Found]:
-    """The heaviest first. The model must have the list of clean answers."""
+    """The heaviest first. The model must have "yes" among its answers."""
     ids, words = model.checkpoint.answer_ids, model.checkpoint.vocabulary
     whole = model.ask(photo, "What is this?")
     things = (name for name in in_category(ANYTHING) if listed()[name].group != "place")
     likely = {name: float(whole.probabilities[ids[name]]) for name in things if name in ids}
+    if not likely:
+        return []
     subject = max(likely, key=likely.__getitem__)
     names = [name for name in likely if name in COMMON or name == subject]
     logits = model.network.w_u(whole.regions.v[0])[:, [ids[name] for name in names]]

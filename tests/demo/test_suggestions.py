@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import pytest
 
@@ -9,6 +9,7 @@ from demo.suggestions import FOR_ANY_PHOTO, MOST, suggested
 from demo.tabs import ask
 from san_core.data.boxes import points_at
 from san_core.drawing.outline import outline_of
+from san_core.training.fine_tuning import recipe_of_run
 
 
 def as_upload(example):
@@ -35,6 +36,13 @@ def test_an_upload_opens_on_two_steps_from_a_thing_in_it(example, names, box):
 def test_a_model_that_learned_no_chains_gets_the_questions_for_any_photo(model):
     found = suggested(as_upload("trio"), model and san_core.load(model))
     assert [truth.question for truth in found] == list(FOR_ANY_PHOTO)
+
+
+def test_a_fine_tuned_model_gets_them_too():
+    start = san_core.load("photos")
+    tuned = replace(start.checkpoint, recipe=asdict(recipe_of_run(None, {"start_from": "photos"})))
+    photo = as_upload("kingfisher")
+    assert suggested(photo, san_core.Model(tuned, "mine")) == suggested(photo, start)
 
 
 def test_twins_are_offered_the_same_questions(monkeypatch):

@@ -3,7 +3,7 @@
 import { embedded } from "../shell/host.js";
 import { photoImage } from "../shell/panel.js";
 import { get, latest, upload } from "../shell/server.js";
-import { follow, modelNamed, site, state, subscribe } from "../shell/state.js";
+import { follow, modelNamed, site, state, subscribe, update } from "../shell/state.js";
 import { showTab } from "../shell/tabs.js";
 import { h, refill } from "../viewer/dom.js";
 import { t } from "../viewer/language.js";
@@ -56,6 +56,7 @@ export function gallery(root, complain) {
   const own = remembered();
   const lastSeen = {};
   const [newestUpload, newestPick] = [latest(), latest()];
+  let [lastUpload, unseen] = [null, null]; // `unseen` came before the backbone did
   let listed = { photos: [], scenes: [] };
 
   async function take(file) {
@@ -63,6 +64,7 @@ export function gallery(root, complain) {
     const field = document.getElementById("ask-question");
     const before = { photo: state.photo, text: field.value };
     const tooLarge = new Error(t`${file.name} is over the limit of ${site.maxUpload / 1e6} MB: shrink it.`);
+    const mine = (lastUpload = {});
     root.classList.add("uploading");
     const sent = file.size > site.maxUpload ? Promise.reject(tooLarge) : upload(file);
     const arrived = async (ref) => {
@@ -70,10 +72,20 @@ export function gallery(root, complain) {
       remember(own).catch(() => null);
       const question = await firstQuestion(ref, modelFor(ref)).catch(() => ANY_PHOTO); // whose answer says what went wrong
       const typed = field.value !== before.text && field.value;
-      if (state.photo === before.photo && own[0].ref === ref) open({ photo: ref, question: typed || question });
+      if (state.photo === before.photo && mine === lastUpload) open({ photo: ref, question: typed || question });
+      if (state.downloads.length) unseen = ref;
       draw();
     };
-    newestUpload(sent, arrived, complain).then(() => root.classList.remove("uploading"));
+    newestUpload(sent, arrived, complain).then(() => mine === lastUpload && root.classList.remove("uploading"));
+  }
+
+  /** Once the backbone is there, such a photo gets its own question, unless the visitor has asked one. */
+  async function openUnseen() {
+    const untouched = () => state.photo === unseen && state.question === ANY_PHOTO;
+    if (state.downloads.length || !untouched()) return;
+    const question = await firstQuestion(unseen, state.model).catch(() => ANY_PHOTO);
+    if (untouched()) update({ question });
+    unseen = null;
   }
 
   function thumbnail({ ref, alt, question }) {
@@ -120,6 +132,7 @@ export function gallery(root, complain) {
   const button = h("button", { id: "ask-upload", type: "button", class: "button", title: hint, onclick: () => chooser.click() }, t`Your photo…`);
 
   listenForFiles(root, take);
+  subscribe(["models"], openUnseen);
   subscribe(["model", "photo"], draw);
   // Each time that the tab is shown, since Failures can fetch further examples.
   follow("ask", ["tab"], () => get("ask/gallery").then((found) => (listed = found), complain).then(draw));

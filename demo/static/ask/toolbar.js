@@ -28,6 +28,7 @@ function compareButton(pair) {
   });
   const match = () => (button.ariaExpanded = Boolean(state.beside));
   subscribe(["beside"], match);
+  subscribe(["photo"], () => (last = { model: last.model }));
   match();
   return button;
 }

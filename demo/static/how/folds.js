@@ -20,7 +20,10 @@ function livePart(name, keys, draw) {
     stale = false;
     element.ariaBusy = true;
     const show = (content) => (fill(element, content).ariaBusy = false);
-    newest(draw(), show, (error) => show(h("p", { class: "problem" }, error.message)));
+    newest(draw(), show, (error) => {
+      stale = true;
+      show(h("p", { class: "problem" }, error.message));
+    });
   };
   follow("how", keys, () => {
     stale = true;
@@ -68,7 +71,7 @@ export function folds() {
       t`From this attention to a Transformer’s`,
       h("div", { class: "beside names" }, lesson(["transformer"]), lesson(["names"])),
       livePart("three-attentions", [], threeAttentions),
-      h("div", { class: "beside" }, livePart("self-attention", ["photo"], selfAttention), lesson(["self-attention"])),
+      h("div", { class: "beside" }, livePart("self-attention", ["photo", "models"], selfAttention), lesson(["self-attention"])),
     ),
   ];
 }

@@ -15,6 +15,7 @@ import { fetchLesson } from "./text.js";
 
 /** The diagram has the paper's equations. The shipped models with others are in the last side lesson. */
 const hasOtherEquations = ({ family, labels }) => family === "scenes" && labels.attention !== "Additive";
+const walked = () => (hasOtherEquations(modelNamed(state.model)) ? "scenes" : state.model);
 
 /** The question and the model, which may be changed here as well as in Ask. */
 function caseBar(badges) {
@@ -24,7 +25,7 @@ function caseBar(badges) {
   follow("how", ["question", "model", "models"], () => {
     if (!question.typing()) question.show(state.question);
     const offered = state.models.filter((one) => one.world === modelNamed(state.model).world && !hasOtherEquations(one));
-    fill(model, offered.map(({ name, label }) => h("option", { value: name, lang: "en", selected: name === state.model }, label)));
+    fill(model, offered.map(({ name, label }) => h("option", { value: name, lang: "en", selected: name === walked() }, label)));
   });
   const change = h("button", { type: "button", class: "button", onclick: () => showTab("ask") }, t`Change the picture`);
   return h("div", { class: "row-of case" }, question, model, badges, change);
@@ -55,8 +56,7 @@ export async function mount(root) {
   }
 
   follow("how", [...CASE, "style"], () => {
-    if (hasOtherEquations(modelNamed(state.model))) return update({ model: "scenes" });
-    const asked = currentCase();
+    const asked = currentCase(walked());
     const show = ([reply]) => {
       settle(null);
       fill(meant, meaningOf(reply.plain) && t`The question means: ${meaningOf(reply.plain)}`);

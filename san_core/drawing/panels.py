@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -81,7 +82,7 @@ def draw_panel(axes: Axes, panel: Panel, size: float, captioned: bool = True) ->
     for change, box in panel.boxes:
         (x0, y0), (x1, y1) = pixel(box[:2]), pixel(box[2:])
         hatch = "//" if change == "blocked" else None
-        pen = {"fill": False, "ec": "white", "lw": size / 10, "path_effects": edged}
+        pen: dict[str, Any] = {"fill": False, "ec": "white", "lw": size / 10, "path_effects": edged}
         axes.add_patch(Rectangle((x0, y0), x1 - x0, y1 - y0, hatch=hatch, **pen))
     for start, end in panel.arrows:
         arrow = {"arrowstyle": "simple", "mutation_scale": 2 * size, "path_effects": edged}

@@ -129,7 +129,7 @@ def _fitted(
     def tried(columns: int) -> tuple[float, int, str]:
         lines = "\n".join(line for part in words.split("\n") for line in wrapped(part, columns))
         text.set_text(lines)
-        across, high = text.get_window_extent().size / figure.dpi
+        across, high = (side / figure.dpi for side in text.get_window_extent().size)
         return size / max(1, across / width, high / height), columns, lines
 
     longest = max(map(len, words.split()), default=1)

@@ -1,11 +1,13 @@
 """Self-attention: where a transformer backbone looks from each of its regions."""
 
+from typing import cast
+
 import numpy as np
 import torch
 from PIL import Image
 
 from san_core.backbones.backbone import Backbone
-from san_core.backbones.transformer import Transformer
+from san_core.backbones.transformer import Block, Transformer
 from san_core.errors import InputError
 from san_core.system.device import in_full_precision
 from san_core.system.scheduler import scheduler
@@ -26,7 +28,7 @@ def self_attention(backbone: Backbone, photo: Image.Image, block: int = BLOCK) -
         x = module.embedded(backbone.pixels([photo]))
         for one in earlier:
             x = one(x)
-        return chosen.attention(x)[0].mean(dim=0)
+        return cast(Block, chosen).attention(x)[0].mean(dim=0)
 
     among_regions = scheduler().run_backbone(run)[-(grid**2) :, -(grid**2) :]  # no summary token
     return (among_regions / among_regions.sum(dim=1, keepdim=True)).view(-1, grid, grid).numpy()

@@ -18,7 +18,7 @@ from san_core.training.rehearsal import Rehearsal, RehearsingObjective, last_lay
 from san_core.training.training_set import TrainingSet
 
 # Small steps and few of them, so that little is forgotten. docs/project.md has the figures.
-DEFAULTS = {"learning_rate": 2e-4, "weight_decay": 0.0, "epochs": 15, "min_steps": 0}
+DEFAULTS = {"learning_rate": 5e-5, "weight_decay": 0.0, "epochs": 15, "min_steps": 0}
 INHERITED = ("split", "spread", "move_weight", "short_guidance", "dropout")
 SIZES = ("attention", "layers", "question", "embedding", "width", "hidden", "classifier")
 VARIANTS = ("positions", "blind_corners", "firmness")

@@ -27,11 +27,19 @@ from san_core.training.objective import Objective
 from san_core.words.text import tokenize
 
 SCENES = 48
-QUESTIONS = 64  # about each picture
+QUESTIONS = 64  # about each picture. One in four is another picture's, and so about what is absent
+OF_ANY_PHOTO = (
+    "What is this?",
+    "What is in the picture?",
+    "What is on the ground?",
+    "What colour is it?",
+    "How many are there?",
+    "Where is this?",
+)
 SWAPPED = 0.3  # share of their words, so that the whole vocabulary comes up
 UNLIKELY = 0.005  # where a renamed answer is likelier, rehearsal would forbid its new name
-STEP_PICTURES, STEP_QUESTIONS = 4, 8
-WEIGHT = 2  # beside 1 for the user's rows
+STEP_PICTURES, STEP_QUESTIONS = 6, 12
+WEIGHT = 8  # beside 1 for the user's rows
 
 
 def last_layer(network: SAN) -> nn.Linear:
@@ -47,15 +55,16 @@ def final_queries(network: SAN, features: Tensor, tokens: Tensor) -> Tensor:
     return read[0]
 
 
-def _pictures_and_questions(model: Checkpoint) -> tuple[Iterable[Image.Image], list[str]]:
+def _pictures_and_questions(model: Checkpoint) -> tuple[Iterable[Image.Image], list[list[str]]]:
+    """Each picture with questions that suit it."""
     if model.backbone.stored:  # only the scenes' backbone is
         rng = random.Random(0)
         drawn = [scenes.random_scene(f"rehearsal {number}") for number in range(SCENES)]
-        asked = [each.text for scene in drawn for each in scenes.questions(scene, rng)]
+        asked = [[each.text for each in scenes.questions(scene, rng)] for scene in drawn]
         return map(scenes.draw, drawn), asked
     folder = shipped("assets") / "examples"
     examples = json.loads((folder / "examples.json").read_bytes())
-    asked = [each["question"] for example in examples for each in example["questions"]]
+    asked = [[*(each["question"] for each in one["questions"]), *OF_ANY_PHOTO] for one in examples]
     return (read_photo(folder / example["file"]) for example in examples), asked
 
 
@@ -84,8 +93,10 @@ class Rehearsal:
         """`model` is the grown start. The user's rows have the final queries `taught`."""
         pictures, asked = _pictures_and_questions(model)
         features, vocabulary = _features(model, pictures).to(taught.device), model.vocabulary
-        known = torch.from_numpy(vocabulary.encode([tokenize(text) for text in asked]))
-        tokens = known[torch.randint(len(known), (len(features), QUESTIONS))]
+        anyones = [text for own in asked for text in own]
+        pools = ((own if at % 4 else anyones) for own in asked for at in range(QUESTIONS))
+        drawn = [tokenize(pool[torch.randint(len(pool), ())]) for pool in pools]
+        tokens = torch.from_numpy(vocabulary.encode(drawn)).unflatten(0, (-1, QUESTIONS))
         # The vocabulary has its commonest words first, so this draws them by Zipf's law.
         others = ((len(vocabulary) - 1) ** torch.rand(tokens.shape)).long()
         swapped = (torch.rand(tokens.shape) < SWAPPED) & (tokens != 0)

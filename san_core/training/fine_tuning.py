@@ -18,10 +18,15 @@ from san_core.training.rehearsal import Rehearsal, RehearsingObjective, last_lay
 from san_core.training.training_set import TrainingSet
 
 # Small steps and few of them, so that little is forgotten. docs/project.md has the figures.
-DEFAULTS = {"learning_rate": 5e-5, "weight_decay": 0.0, "epochs": 15, "min_steps": 0}
+DEFAULTS = {"weight_decay": 0.0, "epochs": 15, "min_steps": 0}
+RATE, TIED_RATE = 2e-4, 5e-5  # a model with tied words forgets sooner
 INHERITED = ("split", "spread", "move_weight", "short_guidance", "dropout")
 SIZES = ("attention", "layers", "question", "embedding", "width", "hidden", "classifier")
 VARIANTS = ("positions", "blind_corners", "firmness")
+
+
+def _default_rate(model: Checkpoint) -> float:
+    return TIED_RATE if model.architecture.word_channels else RATE
 
 
 def _fixed_by(model: Checkpoint) -> dict[str, Any]:
@@ -45,7 +50,8 @@ def recipe_of_run(source: str | os.PathLike[str] | None, changes: Mapping[str, A
                 f"Fine-tuning {start} needs {name} = {value!r}: leave that setting out."
             )
     inherited = {name: model.recipe[name] for name in INHERITED if name in model.recipe}
-    return Recipe().changed(DEFAULTS | inherited | settings | fixed)
+    defaults = DEFAULTS | {"learning_rate": _default_rate(model)}
+    return Recipe().changed(defaults | inherited | settings | fixed)
 
 
 def with_past(model: Checkpoint, start: Checkpoint) -> Checkpoint:
@@ -79,7 +85,7 @@ def begin(
         raise InputError("None of the data's answers is in the list: turn off answer_list.")
     queries, answers = queries_and_answers(model, rows, features)
     rehearsal = Rehearsal.of(model, queries, answers)
-    pace = min(1.0, recipe.learning_rate / DEFAULTS["learning_rate"])
+    pace = min(1.0, recipe.learning_rate / _default_rate(start))
     fit_answers(last_layer(network), queries, answers, rehearsal, len(start.answers), pace)
     _hold_word_channels(network)
     return RehearsingObjective(network, features, recipe.spread, rehearsal)

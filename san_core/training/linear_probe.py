@@ -18,7 +18,7 @@ from san_core.training.rehearsal import Rehearsal, final_queries
 
 RATE = 0.5
 BATCH, FEWEST_STEPS, PASSES = 256, 300, 10
-REHEARSAL_WEIGHT = 64  # its few pictures stand for all that the start knew
+REHEARSAL_WEIGHT = 20  # its few pictures stand for all that the start knew
 # Of a row's change. A known answer has more to lose, so more rows of data do not loosen it.
 KNOWN_DECAY, NEW_DECAY = 3e-4, 5e-3
 QUESTIONS_AT_ONCE = 32

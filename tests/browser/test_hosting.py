@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from demo.server.sign_in import class_password
 from demo.site import Site
-from demo.tabs import SCRIPTED
+from demo.tabs import SCRIPTED, TABS
 from tests.browser import hosts
 
 pytestmark = pytest.mark.usefixtures("each_browser")
@@ -20,6 +20,8 @@ STYLES = """() => [...document.querySelectorAll("body, body > header *")].map((e
   const names = [...style, "--ink"].filter((name) => !/(block-size|^height|origin)$/.test(name));
   return Object.fromEntries(names.map((name) => [name, style.getPropertyValue(name)]));
 })"""
+
+SHIPPED_TABS = [name for name in TABS if name in SCRIPTED]  # not a reader's own
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +43,7 @@ def answers(page):
 def every_tab(page):
     """Goes to each tab, and yields its name once it is filled."""
     answers(page)
-    for name in SCRIPTED:
+    for name in SHIPPED_TABS:
         page.locator(f"#san button[role=tab][data-tab-id={name}]").dispatch_event("click")
         expect(page.locator(f"#tab-{name} > :not(.loading):visible").first).to_be_visible()
         expect(page.locator(f"#tab-{name} .problem:visible")).to_have_count(0)
@@ -60,7 +62,7 @@ def tour_stays_in_sight(outer, page):
 
 def test_every_tab_fills(browse, app):
     page = browse(app)
-    assert list(every_tab(page)) == list(SCRIPTED)
+    assert list(every_tab(page)) == SHIPPED_TABS
     assert page.locator("#san").get_attribute("data-host") is None
 
 
@@ -104,7 +106,7 @@ def test_the_tour_in_a_resized_frame(framed):
 def test_embedded_in_another_site(browse, app, viewport, theme):
     with hosts.other_site(hosts.EMBEDDING.format(app=app, theme=theme)) as url:
         page = browse(url, also=[app], viewport=viewport)
-    assert list(every_tab(page)) == list(SCRIPTED)
+    assert list(every_tab(page)) == SHIPPED_TABS
     tour_stays_in_sight(page, page)
     expect(page.locator(".dock")).to_have_css("background-color", CARD[theme])
 

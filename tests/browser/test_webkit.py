@@ -10,7 +10,7 @@ import san_core
 from demo.class_scene import QUESTION, SCENE
 from demo.server.sign_in import class_password
 from demo.site import Site
-from demo.tabs import SCRIPTED, STATIC
+from demo.tabs import SCRIPTED, STATIC, TABS
 from san_core.drawing.overlay import overlay
 from san_core.scenes import draw
 from san_core.viewer import VIEWER
@@ -109,7 +109,7 @@ def test_every_tab_and_the_tour_fit_a_phone_in_chinese(safari, app):
     safari.switch_to.frame(safari.one("iframe"))
     answers(safari)
     assert safari.texts("#ask-upload") == ["上传照片…"]
-    for name in SCRIPTED:
+    for name in (name for name in TABS if name in SCRIPTED):
         safari.press(f"#san button[data-tab-id={name}]")
         safari.shows(f"#tab-{name} :is(canvas, [data-chart], .go)")
         safari.until(lambda: not safari.texts("#tab-failures .case[aria-busy]"))

@@ -13,6 +13,7 @@ import pytest
 
 from demo import tabs
 from demo.server import gradio_uploads, upload_routes
+from san_core.photos.loading import read_photo
 from tests.served.calls import (
     FORM,
     FORM_START,
@@ -109,10 +110,10 @@ def app_with_uploads(folder, photo):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals.")
 def test_uploads_go_with_the_terminal_and_after_a_kill_at_the_next_start(tmp_path, scene_photo):
-    sent = scene_photo.read_bytes()
+    sent = read_photo(scene_photo).tobytes()  # a reader's own tab may keep other pictures there
 
     def photos():
-        return {file for file in tmp_path.rglob("*.png") if file.read_bytes() == sent}
+        return {file for file in tmp_path.rglob("*.png") if read_photo(file).tobytes() == sent}
 
     with app_with_uploads(tmp_path, scene_photo):
         left = photos()

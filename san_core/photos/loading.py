@@ -172,6 +172,22 @@ def _opaque(image: Image.Image) -> Image.Image:
     return image if image.mode in ("RGB", "CMYK") else image.convert("RGB")
 
 
+def _is_large_webp(image: Image.Image) -> bool:
+    still = image.format == "WEBP" and not getattr(image, "is_animated", False)
+    return still and image.width * image.height > WORKING_PIXELS
+
+
+def _webp_by_opencv(header: Image.Image, content: bytes) -> Image.Image:
+    """The same pixels as Pillow's, which holds four copies of them at once."""
+    import cv2  # slow to import
+
+    pixels = np.asarray(cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_UNCHANGED))
+    mode, stored = ("RGBA", "BGRA") if pixels.shape[2] == 4 else ("RGB", "BGR")
+    image = Image.frombytes(mode, header.size, pixels, "raw", stored)
+    image.info = header.info
+    return image
+
+
 def _orientation(image: Image.Image) -> int:
     image.load()  # first, since some formats are turned as they are decoded
     return image.getexif().get(ExifTags.Base.Orientation, 1)
@@ -205,6 +221,8 @@ def _decoded(source: PhotoSource) -> Image.Image:
         space = _colour_space(image, name, content)
         if has_deep_colour(image):
             image = eight_bit_colour(partial(_header, content), name)
+        elif content and _is_large_webp(image):
+            image = _webp_by_opencv(image, content)
         elif content:  # a large JPEG decodes faster at a half, a quarter or an eighth
             image.draft(None, _working_size(*image.size))
         del content  # Pillow lets go of it once it has decoded it

@@ -254,3 +254,17 @@ def test_the_key_follows_the_content_and_not_the_name(tmp_path):
     recoloured.putpalette(palette.getpalette()[::-1])
     different = [UPRIGHT, UPRIGHT.reshape(96, 64, 3), turned, palette, recoloured]
     assert len(set(map(content_key, different))) == len(different)
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA"])
+@pytest.mark.parametrize("lossless", [False, True])
+def test_a_large_webp_reads_as_pillow_decodes_it(mode, lossless, tmp_path):
+    noise = np.random.default_rng(0).integers(0, 256, (10, 14, len(mode)), dtype=np.uint8)
+    exif, file = Image.Exif(), tmp_path / "a.webp"
+    exif[274] = 6
+    Image.fromarray(noise).resize((1400, 1000)).save(file, lossless=lossless, method=0, exif=exif)
+    photo = read_photo(file)
+    assert photo.height > photo.width and photo.tobytes() == read_photo(Image.open(file)).tobytes()
+    file.write_bytes(file.read_bytes()[:-2000])
+    with pytest.raises(InputError, match="damaged or cut short"):
+        read_photo(file)

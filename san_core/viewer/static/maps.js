@@ -63,13 +63,11 @@ export class Maps {
     const { naturalWidth, naturalHeight } = panels[0].image;
     for (const [shape, least] of Object.entries(SHAPES)) this.element.classList.toggle(shape, naturalWidth / naturalHeight >= least);
     this.element.style.setProperty("--panels", Math.min(COLUMNS, panels.length));
-    for (const panel of this.panels.filter(Boolean)) {
-      this.group[panels.includes(panel) ? "add" : "delete"](panel);
-      if (!panels.includes(panel)) panel.point(null); // it will not hear the pointer leave
-    }
+    for (const panel of this.panels) if (panel) this.group[panels.includes(panel) ? "add" : "delete"](panel);
     // Only when their number changes: a panel that is put back loses the keyboard's focus.
     if (this.element.children.length !== panels.length || this.element.firstChild !== panels[0].element) {
       fill(this.element, panels.map((panel) => panel.element));
+      for (const panel of this.panels) panel?.point(null); // nor does it hear the pointer leave
     }
     fill(this.key, map && legendOf(this.options.scale, map.length));
   }

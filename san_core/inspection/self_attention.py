@@ -15,8 +15,8 @@ from san_core.system.scheduler import scheduler
 BLOCK = 4  # later ones give much of their attention to a few fixed regions
 
 
-def self_attention(backbone: Backbone, photo: Image.Image, block: int = BLOCK) -> np.ndarray:
-    """(regions, rows, columns): each region's map in that block, as the mean of its heads'."""
+def self_attention(backbone: Backbone, photo: Image.Image) -> np.ndarray:
+    """(regions, rows, columns): each region's map in block BLOCK, as the mean of its heads'."""
     module, grid = backbone.module, backbone.spec.grid
     if not isinstance(module, Transformer):
         raise InputError("This model's backbone has no self-attention: pick the model photos.")
@@ -24,7 +24,7 @@ def self_attention(backbone: Backbone, photo: Image.Image, block: int = BLOCK) -
     @in_full_precision()
     @torch.no_grad()
     def run() -> torch.Tensor:
-        *earlier, chosen = module.blocks[:block]
+        *earlier, chosen = module.blocks[:BLOCK]
         x = module.embedded(backbone.pixels([photo]))
         for one in earlier:
             x = one(x)

@@ -34,7 +34,7 @@ const complain = (error) => bringIntoView(fill(trouble, error.message));
 /** On a phone, the control that was just used may lie a screen away from its result. */
 function showResult() {
   const isTyping = document.activeElement.matches("textarea");
-  if (!PHONE.matches || isTyping || state.tab !== "ask" || document.querySelector("#tab-tour .dock:not([hidden])")) return;
+  if (!PHONE.matches || isTyping || state.tab !== "ask" || state.touring) return;
   const parts = [[...maps.element.querySelectorAll(".frame")].at(-1), document.getElementById("ask-question")];
   parts.filter(Boolean).forEach(bringIntoView);
 }

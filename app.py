@@ -1,4 +1,4 @@
-"""Serves the page: `python app.py [--model FILE] [--data DATA]`."""
+"""Serves the page: `python app.py [--model FILE] [--data DATA]`, or writes it: `--export DIR`."""
 
 from demo.launch import main
 

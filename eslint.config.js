@@ -5,6 +5,7 @@ import globals from "globals";
 const files = [
   "san_core/viewer/static/*.js",
   "demo/static/ask/{address,compare,dragging,experiment,folds,gallery,index,introduction,maps,models,notice,open,phrases,saving,toolbar}.js",
+  "demo/static/browser/*.js",
   "demo/static/how/{folds,index,keys,transformer}.js",
   "demo/static/shell/*.js",
   "demo/static/tour/letters.js",

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import shlex
 import signal
 import sys
 from collections.abc import Iterator
@@ -79,6 +80,16 @@ def _without_collecting() -> Iterator[None]:
         gc.enable()
 
 
+def _export(folder: Path, model: str | None, plugin: Plugin) -> None:
+    os.environ.setdefault("TORCH_CPP_LOG_LEVEL", "ERROR")  # its exporter warns of every LSTM
+    from demo.export.site import export
+
+    run_plugins(plugin)
+    export(folder, model)
+    serving = shlex.join(["python", "-m", "http.server", "-b", "127.0.0.1", "-d", str(folder)])
+    print(f"Wrote {folder / 'index.html'}. To try it, run: {serving}")
+
+
 def serve(
     model: Annotated[
         str | None, Option(metavar="FILE", help="A checkpoint to open the page with.")
@@ -90,10 +101,20 @@ def serve(
         str | None, Option(envvar="SAN_PASSWORD", help="A password that every visitor must give.")
     ] = None,
     plugin: Plugin = None,
+    export: Annotated[
+        Path | None, Option(metavar="DIR", help="Write the page there, to run with no server.")
+    ] = None,
 ) -> None:
     """Serve SAN Explorer on 127.0.0.1. GRADIO_SERVER_PORT and GRADIO_SERVER_NAME move it."""
     if password is None:  # Typer takes an empty variable for a missing one
         password = os.environ.get("SAN_PASSWORD")
+    if export:
+        if data or password is not None:
+            raise InputError(
+                "An export has no data set, and no server to ask for a password: leave out "
+                "--data, --password and SAN_PASSWORD."
+            )
+        return _export(export, model, plugin)
     # One block for a large photo goes back to the system. Threads would keep 16 MB pieces.
     os.environ.setdefault("PILLOW_BLOCK_SIZE", "512m")
     with _without_collecting():

@@ -62,9 +62,12 @@ def _other_script(words: Iterable[str]) -> bool:
     )
 
 
+def reads_other_scripts(checkpoint: Checkpoint) -> bool:
+    return checkpoint.vocabulary.characters or _other_script(checkpoint.vocabulary.words[:200])
+
+
 def require_english(question: str, checkpoint: Checkpoint) -> None:
     """A model would read such words as "unknown", and answer with confidence from the rest."""
     unknown = (word for word in question_words(question) if word not in checkpoint.vocabulary)
-    reads_it = checkpoint.vocabulary.characters or _other_script(checkpoint.vocabulary.words[:200])
-    if _other_script(unknown) and not reads_it:
+    if _other_script(unknown) and not reads_other_scripts(checkpoint):
         raise InputError("The model was not asked this question: it reads English only.")

@@ -1,13 +1,15 @@
 """Which questions Ask suggests for a photo."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from demo.photos.photo import Photo
 from demo.photos.truth import Truth
+from san_core.checkpoint import Checkpoint
 from san_core.drawing.outline import direction, moved, outline_of
 from san_core.inference.predictor import Model
 from san_core.inference.result import Result
-from san_core.inspection.things import Found, things_in
+from san_core.inspection.things import Found, things_in, things_json
 from san_core.words.answer_list import NOT_NOUNS, listed
 
 MOST = 7  # as many as fit on two lines
@@ -21,7 +23,7 @@ ANIMALS = ("mammal", "breed", "bird", "reptile", "insect", "sea_animal")
 def suggested(photo: Photo, model: Model | None) -> list[Truth]:
     """The photo's own questions, those about something absent last. An upload has none."""
     if not photo.questions:
-        found = _about_its_things(photo, model) if model and _knows_chains(model) else []
+        found = _about_its_things(photo, model) if model and _knows_chains(model.checkpoint) else []
         return [Truth(text, None) for text in (*found, *FOR_ANY_PHOTO)]
     absent = [truth for truth in photo.questions if truth.absent][:2]
     present = [truth for truth in photo.questions if not truth.absent]
@@ -31,19 +33,37 @@ def suggested(photo: Photo, model: Model | None) -> list[Truth]:
     return present[: MOST - len(absent)] + absent
 
 
-def _knows_chains(model: Model) -> bool:
+def _knows_chains(checkpoint: Checkpoint) -> bool:
     """As `photos` does, and any model that is fine-tuned from it."""
-    names_things = model.architecture.word_channels and "yes" in model.checkpoint.answer_ids
-    return model.checkpoint.practised_forcing and bool(names_things)
+    sizes = checkpoint.architecture
+    names_things = sizes.word_channels and sizes.attention != "parallel"
+    return bool(checkpoint.practised_forcing and names_things and "yes" in checkpoint.answer_ids)
+
+
+def suggestions_json(checkpoint: Checkpoint) -> dict[str, Any] | None:
+    """The tables by which static/browser/suggestions.js chooses as this file does."""
+    if not _knows_chains(checkpoint):
+        return None
+    families = [_family(answer) for answer in checkpoint.answers]
+    return things_json(checkpoint) | {
+        "families": families,
+        "frames": {family: [*_frames(family)] for family in families},
+        "notNouns": NOT_NOUNS,
+        "most": {"things": THINGS, "twoSteps": TWO_STEPS},
+        "clear": CLEAR,
+    }
 
 
 def _about_its_things(photo: Photo, model: Model) -> list[str]:
     """Two-step questions, the clearest first. Only the model's own answers and maps choose them."""
     things = things_in(model, photo.source)[:THINGS]
     tried = [
-        (_clearness(result := model.ask(photo.source, question), thing, way), result)
+        (
+            _clearness(result := model.ask(photo.source, frame.format(thing.name)), thing, way),
+            result,
+        )
         for thing in things
-        for question, way in _questions(thing.name)
+        for frame, way in _frames(_family(thing.name))
     ]
     by_answer: dict[str, str] = {}
     for score, result in sorted(tried, key=lambda pair: -pair[0]):
@@ -59,12 +79,12 @@ def _family(name: str) -> str:
     return "animal" if group in ANIMALS else group
 
 
-def _questions(thing: str) -> Iterator[tuple[str, str]]:
+def _frames(family: str) -> Iterator[tuple[str, str]]:
     """Each with the way that the look should move, if it names one."""
-    yield from ((f"What is {side} the {thing}?", way) for side, way in WAYS.items())
-    yield from ((f"What is {side} the {thing}?", "") for side in ("behind", "next to"))
+    yield from ((f"What is {side} the {{0}}?", way) for side, way in WAYS.items())
+    yield from ((f"What is {side} the {{0}}?", "") for side in ("behind", "next to"))
     doings = {"person": ("holding", "wearing"), "nature": (), "plant": (), "structure": ()}
-    yield from ((f"What is the {thing} {x}?", "") for x in doings.get(_family(thing), ("on",)))
+    yield from ((f"What is the {{0}} {doing}?", "") for doing in doings.get(family, ("on",)))
 
 
 def _clearness(result: Result, thing: Found, way: str) -> float:

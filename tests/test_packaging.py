@@ -16,7 +16,7 @@ PLACES_IN_WHEEL = {
     "assets": "san_core/",
     "checkpoints": "san_core/",
 }
-USED_UNSEEN = {"ruff", "mypy", "uv", "ipykernel", "setuptools", "onnx"}  # run, not imported
+USED_UNSEEN = {"ruff", "mypy", "uv", "ipykernel", "setuptools"}  # run, not imported
 DETECTOR = "san_core/supervision/labelling/detector.py"  # needs the extra `label`
 PARTS_OF = {"gradio-client": "gradio"}  # released together, and pinned by the whole
 

@@ -40,7 +40,7 @@ def steps_json(entry: Entry, result: Result) -> dict[str, Any]:
         "positions": checkpoint.architecture.positions,
         "regions": strips(v),
         "embeddings": strips(trace.embeddings[0, 0]),
-        "neighbours": [similar_words(checkpoint, word, SIMILAR_WORDS) for word in result.words],
+        "neighbours": similar_words(checkpoint, result.words, SIMILAR_WORDS),
         "reading": encoding_json(entry, result.words),
         "attention": result.attention.tolist(),  # unrounded, so that tiny weights keep their order
         "scores": first.scores.view(grid, grid).tolist(),

@@ -36,6 +36,10 @@ class Album:
         """The shipped photos, then the COCO examples that have been fetched."""
         return [photo for photo in self._examples.values() if is_on_disk(photo)]
 
+    def leave_out_fetched(self) -> None:
+        """COCO's photos belong to their photographers, so an export does not publish them."""
+        self._examples = {r: p for r, p in self._examples.items() if r.startswith("example:")}
+
     def ref_of(self, example: Example) -> str:
         """The reference of a --data example's photo."""
         return self._data_refs[example.photo]

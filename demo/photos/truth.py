@@ -24,10 +24,14 @@ class Truth:
         return cls(question.text, question.answer, question.steps, type=question.type)
 
 
+def comparable(answer: str) -> str:
+    return typed_answer(normalise_answer(answer))
+
+
 def is_right(answer: str, truth: Truth | None) -> bool | None:
     """None where no answer is known, or the question takes an absent thing for granted."""
     if truth and truth.absent and answer == NOT_THERE:
         return True
     if truth is None or truth.answer is None:
         return None
-    return typed_answer(normalise_answer(answer)) == typed_answer(normalise_answer(truth.answer))
+    return comparable(answer) == comparable(truth.answer)

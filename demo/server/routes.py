@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 from dataclasses import asdict
 from functools import partial
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, get_args
 
 from fastapi import Depends, FastAPI, HTTPException, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -28,6 +28,7 @@ from demo.server.uploads import MAX_UPLOAD_BYTES
 from demo.server.waiting import held, holding_ticket, places
 from demo.site import Site, TheSite
 from demo.tabs import SCRIPTED, STATIC
+from demo.tabs.ask import FigureFormat
 from san_core.drawing.scale import scale_json
 from san_core.errors import InputError
 from san_core.language.catalogues import language_codes, load_language
@@ -54,6 +55,7 @@ def start(site: TheSite) -> PageJSON:
             "trainings": [training_json(guided) for guided in (True, False)],
             "scale": scale_json(),
             "maxUpload": MAX_UPLOAD_BYTES,
+            "formats": get_args(FigureFormat),
         }
     )
 

@@ -25,6 +25,8 @@ SCENE_SEEDS = range(1, 12)
 DATA_PHOTOS = 8
 BLANK = Image.new("RGB", (64, 64), COVER_COLOUR)
 
+FigureFormat = Literal["png", "svg", "pdf", "html"]
+
 router = page_router()
 
 
@@ -123,7 +125,7 @@ def blank(site: TheSite, case: Case) -> list[tuple[str, float]]:
 
 class FigureRequest(Case):
     style: str = "spotlight"
-    format: Literal["png", "svg", "pdf", "html"] = "png"
+    format: FigureFormat = "png"
     layout: str = "figure"
     language: str = "en"
     beside: Case | None = None  # a second result, for one slide of both

@@ -80,7 +80,9 @@ def cases(site: TheSite, request: CasesRequest) -> dict[str, Any]:
     page = min(request.page, pages)
     shown = chosen[(page - 1) * PER_PAGE : page * PER_PAGE]
     return {
-        "cases": [_card(site, case, site.catalogue.model(request.model).layers) for case in shown],
+        "cases": [
+            card_json(site, case, site.catalogue.model(request.model).layers) for case in shown
+        ],
         "page": page,
         "pages": pages,
         "counts": {kind: counts[kind] for kind in KINDS},
@@ -141,7 +143,7 @@ def _spread_over_photos(cases: Sequence[Diagnosis], kind: str) -> list[Diagnosis
     return _interleave(photos)
 
 
-def _card(site: Site, case: Diagnosis, layers: int) -> dict[str, Any]:
+def card_json(site: Site, case: Diagnosis, layers: int) -> dict[str, Any]:
     """All but the maps, which the page gets from /answer, as Ask does."""
     example = case.outcome.example
     return {

@@ -52,13 +52,18 @@ def queries(site: TheSite, case: Case) -> dict[str, Any]:
     )
     if result.parallel or len(result.attention) < 2:
         raise InputError("This model has no second layer that could use the first: pick another.")
-    report = read_reports(shipped("checkpoints")).get(case.model, {})
-    rates = [rate_at(report, ("neighbours", key)) for key in ("unrefined_map", "map")]
     return training_json(result.guided) | {
         "before": unrefined_map(site.catalogue.model(case.model), result).tolist(),
         "after": result.attention[1].tolist(),
-        "rates": [rate["percent"] for rate in rates] if all(rates) else None,
+        "rates": neighbour_rates(case.model),
     }
+
+
+def neighbour_rates(model: str) -> list[float] | None:
+    """How often layer 2 finds a neighbour in the test, before the first look and after it."""
+    report = read_reports(shipped("checkpoints")).get(model, {})
+    rates = [rate_at(report, ("neighbours", key)) for key in ("unrefined_map", "map")]
+    return [rate["percent"] for rate in rates if rate] if all(rates) else None
 
 
 @router.post("/readers")

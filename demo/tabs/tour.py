@@ -10,7 +10,7 @@ from demo.lesson.tour import OTHER, UNREFINED, Card, broken_claims, cards, case_
 from demo.server.replies import page_router
 from demo.site import TheSite
 from san_core.errors import InputError
-from san_core.language.catalogues import load_language
+from san_core.language.catalogues import Language, load_language
 from san_core.system.messages import Message
 from san_core.system.resources import shipped
 
@@ -57,13 +57,16 @@ def reveal(site: TheSite, number: int, lang: str = "en") -> dict[str, str]:
         raise InputError(Message("The tour has cards 1 to {0}.", len(cards())))
     card = cards()[number - 1]
     facts = observe(site, card)
-    report = read_reports(shipped("checkpoints")).get(card.model, {})
-    rate = card.figure and rate_at(report, card.figure)
     say = load_language(lang)
-    figure = f"{rate['percent']:.0f}%" if rate else say("an unmeasured share")
     meaning = say.gloss(facts["answer"]) or facts["answer"]
-    text = say(card.explain).format(**facts, figure=figure, meaning=meaning)
+    text = say(card.explain).format(**facts, figure=figure_of(card, say), meaning=meaning)
     return {
         "outcome": facts[card.fact] if facts[card.fact] in card.choices else OTHER,
         "explanation": MARKDOWN.render(say(SURPRISE) if broken_claims(card, facts) else text),
     }
+
+
+def figure_of(card: Card, say: Language) -> str:
+    report = read_reports(shipped("checkpoints")).get(card.model, {})
+    rate = card.figure and rate_at(report, card.figure)
+    return f"{rate['percent']:.0f}%" if rate else say("an unmeasured share")

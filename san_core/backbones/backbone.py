@@ -106,8 +106,12 @@ def normalised_pixels(
 ) -> Tensor:
     """(photos, 3, size, size). The whole photo is resized, never cropped."""
     resized = [np.asarray(p.resize((size, size), Image.Resampling.BICUBIC)) for p in photos]
-    scaled = torch.from_numpy(np.stack(resized)) / 255 - torch.tensor(mean)
-    return (scaled / torch.tensor(std)).permute(0, 3, 1, 2)
+    return normalised(torch.from_numpy(np.stack(resized)), mean, std)
+
+
+def normalised(rgb: Tensor, mean: Sequence[float], std: Sequence[float]) -> Tensor:
+    """Bytes (photos, size, size, 3) to (photos, 3, size, size)."""
+    return ((rgb / 255 - torch.tensor(mean)) / torch.tensor(std)).permute(0, 3, 1, 2)
 
 
 class Backbone:

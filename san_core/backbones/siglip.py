@@ -153,19 +153,22 @@ class ImageSide(ImageBlocks):
         derived(self, blur=F.hardshrink(nearness.softmax(dim=-1), NEGLIGIBLE))
 
     def forward(self, pixels: Tensor) -> Tensor:
-        return self.compact(super().forward(pixels), pixels)
+        rows, whole = self.compact(super().forward(pixels), pixels)
+        return torch.cat([rows, F.pad(whole, (0, CHANNELS - WORD_CHANNELS))[:, None]], dim=1)
 
-    def compact(self, tapped: Tensor, pixels: Tensor) -> Tensor:
+    def regions(self, pixels: Tensor) -> Tensor:
+        """Without the last row, whose weights an export can then leave out."""
+        return self.compact(super().forward(pixels), pixels)[0]
+
+    def compact(self, tapped: Tensor, pixels: Tensor) -> tuple[Tensor, Tensor]:
         blocks = dict(zip(self.taps, tapped.chunk(len(self.taps), dim=-1), strict=True))
         regions, whole = (vectors @ self.kept["words"] for vectors in self.head(blocks[12]))
         others = torch.cat([blocks[n] @ self.kept[f"block_{n}"] for n in self.taps], dim=-1)
         others -= self.kept["place"]
         others[:, REGISTERS] = self.blur[REGISTERS, :] @ others
         # One region's words are noisy, so each is averaged with its neighbours'.
-        rows = torch.cat(
-            [self.blur @ regions, others, self.colours(pixels * STD[0] + MEAN[0])], dim=-1
-        )
-        return torch.cat([rows, F.pad(whole, (0, CHANNELS - WORD_CHANNELS))[:, None]], dim=1)
+        colours = self.colours(pixels * STD[0] + MEAN[0])
+        return torch.cat([self.blur @ regions, others, colours], dim=-1), whole
 
 
 class TextSide(Transformer):

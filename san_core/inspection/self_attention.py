@@ -24,11 +24,16 @@ def self_attention(backbone: Backbone, photo: Image.Image) -> np.ndarray:
     @in_full_precision()
     @torch.no_grad()
     def run() -> torch.Tensor:
-        *earlier, chosen = module.blocks[:BLOCK]
         x = module.embedded(backbone.pixels([photo]))
-        for one in earlier:
-            x = one(x)
-        return cast(Block, chosen).attention(x)[0].mean(dim=0)
+        for block in module.blocks[: BLOCK - 1]:
+            x = block(x)
+        return among_regions(module, x, grid)
 
-    among_regions = scheduler().run_backbone(run)[-(grid**2) :, -(grid**2) :]  # no summary token
-    return (among_regions / among_regions.sum(dim=1, keepdim=True)).view(-1, grid, grid).numpy()
+    return scheduler().run_backbone(run).numpy()
+
+
+def among_regions(module: Transformer, x: torch.Tensor, grid: int) -> torch.Tensor:
+    """From what enters block BLOCK. A summary token is left out."""
+    maps = cast(Block, module.blocks[BLOCK - 1]).attention(x)[0].mean(dim=0)
+    kept = maps[-(grid**2) :, -(grid**2) :]
+    return (kept / kept.sum(dim=1, keepdim=True)).view(-1, grid, grid)

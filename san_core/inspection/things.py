@@ -1,10 +1,11 @@
 """What a model finds in a photo, by its own vectors."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 
+from san_core.checkpoint import Checkpoint
 from san_core.inference.predictor import Model
 from san_core.photos.loading import PhotoSource
 from san_core.words.answer_list import ANYTHING, in_category, listed
@@ -23,13 +24,29 @@ class Found(NamedTuple):
     regions: np.ndarray  # (rows, columns): those whose vector alone the classifier names so
 
 
+def _things(checkpoint: Checkpoint) -> list[str]:
+    names = (name for name in in_category(ANYTHING) if listed()[name].group != "place")
+    return [name for name in names if name in checkpoint.answer_ids]
+
+
+def _can_ask_about(checkpoint: Checkpoint, name: str) -> bool:
+    return all(word in checkpoint.vocabulary for word in tokenize(name))
+
+
+def things_json(checkpoint: Checkpoint) -> dict[str, Any]:
+    """The lists by which demo/static/browser/suggestions.js finds things as this file does."""
+    names = _things(checkpoint)
+    unaskable = [name for name in names if not _can_ask_about(checkpoint, name)]
+    lists = {"names": names, "common": sorted(COMMON), "unaskable": unaskable}
+    return lists | {"minor": MINOR, "present": PRESENT}
+
+
 @torch.no_grad()
 def things_in(model: Model, photo: PhotoSource) -> list[Found]:
     """The heaviest first. The model must have "yes" among its answers."""
-    ids, words = model.checkpoint.answer_ids, model.checkpoint.vocabulary
+    ids = model.checkpoint.answer_ids
     whole = model.ask(photo, "What is this?")
-    things = (name for name in in_category(ANYTHING) if listed()[name].group != "place")
-    likely = {name: float(whole.probabilities[ids[name]]) for name in things if name in ids}
+    likely = {name: float(whole.probabilities[ids[name]]) for name in _things(model.checkpoint)}
     if not likely:
         return []
     subject = max(likely, key=likely.__getitem__)
@@ -40,7 +57,7 @@ def things_in(model: Model, photo: PhotoSource) -> list[Found]:
     found.sort(key=lambda thing: -thing.weight)
 
     def is_there(name: str) -> bool:
-        if not all(word in words for word in tokenize(name)):
+        if not _can_ask_about(model.checkpoint, name):
             return False
         yes = model.ask(photo, f"Is there a {name}?").probabilities[ids["yes"]]
         return name == subject or yes >= PRESENT

@@ -48,20 +48,22 @@ LAYERS = tuple(_layer(w_p) for w_p in W_P)
 
 @torch.no_grad()
 def run_toy(rows: object) -> list[ToyLook]:
-    """Both layers' working, from the four regions' vectors and then the query's.
+    """Both layers' working, from the four regions' vectors and then the query's."""
+    looks = working(_checked(rows))
+    return [ToyLook(**{name: step.tolist() for name, step in look.items()}) for look in looks]
 
-    As on paper, each step starts from the rounded step before, so the printed sums add up.
-    """
-    numbers = _rounded(_checked(rows))
-    v, u = numbers[:-1], numbers[-1]
+
+def working(numbers: Tensor) -> list[dict[str, Tensor]]:
+    """As on paper, each step starts from the rounded step before, so the printed sums add up."""
+    v, u = _rounded(numbers[:-1]), _rounded(numbers[-1])
     looks = []
     for layer in LAYERS:
         h = _rounded(torch.tanh(layer.w_ia(v) + layer.w_qa(u)))
         scores = layer.w_p(h).squeeze(-1)
         p = _rounded(scores.softmax(dim=-1))
         seen = _rounded(p @ v)
-        looks.append(ToyLook(*(step.tolist() for step in (v, u, h, scores, p, seen, u + seen))))
-        u = u + seen
+        steps = {"regions": v, "query": u, "h": h, "scores": scores, "p": p, "seen": seen}
+        looks.append(steps | {"refined": (u := u + seen)})
     return looks
 
 

@@ -34,12 +34,14 @@ def encode_question(checkpoint: Checkpoint, words: Sequence[str]) -> QuestionEnc
 
 
 @torch.no_grad()
-def similar_words(checkpoint: Checkpoint, word: str, count: int) -> list[str]:
-    """Up to `count` words whose embeddings point nearly the same way, the nearest first."""
-    vocabulary, embeddings = checkpoint.vocabulary, checkpoint.network.w_e.weight
-    if word not in vocabulary:
-        return []
-    cosines = F.cosine_similarity(embeddings, embeddings[vocabulary.ids[word]])
-    cosines[[UNKNOWN_ID, vocabulary.ids[word]]] = 0
-    nearest = cosines.argsort(descending=True)[:count]
-    return [vocabulary.words[at] for at in nearest if cosines[at] > MIN_COSINE]
+def similar_words(checkpoint: Checkpoint, words: Sequence[str], count: int) -> list[list[str]]:
+    """For each, up to `count` words whose embeddings point nearly the same way, nearest first."""
+    vocabulary, embeddings = checkpoint.vocabulary, F.normalize(checkpoint.network.w_e.weight)
+    ids = torch.from_numpy(vocabulary.encode([words])[0])
+    cosines = embeddings[ids] @ embeddings.T
+    cosines[:, UNKNOWN_ID] = cosines[ids == UNKNOWN_ID] = cosines[range(len(ids)), ids] = 0
+    nearest = cosines.topk(min(count, len(vocabulary)))
+    return [
+        [vocabulary.words[at] for at in places[values > MIN_COSINE]]
+        for values, places in zip(*nearest, strict=True)
+    ]

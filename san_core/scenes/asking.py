@@ -12,7 +12,7 @@ from san_core.scenes.wording import parse, phrase
 from san_core.scenes.world import Scene, SceneObject
 
 # The most questions of each type on one scene. One hop is learnt at once, so it gets few.
-_MIX = {
+MIX = {
     "colour": 2,
     "shape": 2,
     "neighbour": 8,
@@ -45,7 +45,7 @@ class Question:
         )
 
 
-def questions(scene: Scene, rng: random.Random, mix: Mapping[str, int] = _MIX) -> list[Question]:
+def questions(scene: Scene, rng: random.Random, mix: Mapping[str, int] = MIX) -> list[Question]:
     """Questions with exactly one answer: at most `mix[type]` of each type, in that order."""
     by_type = defaultdict(list)
     for moves, path in _walks(scene):

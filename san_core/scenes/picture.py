@@ -2,17 +2,19 @@
 
 import math
 from functools import lru_cache
+from typing import Any
 
 from PIL import Image, ImageDraw
 
 from san_core.errors import InputError
-from san_core.scenes.world import COLOURS, Scene
+from san_core.scenes.world import COLOURS, SHAPES, Scene
 
 BACKGROUND = (250, 249, 245)
 PICTURE_SIZE = 512
 
 _SIZE_LIMITS = (32, 2048)
 _STENCIL = 1024  # shapes are drawn this large once, and shrinking them smooths their edges
+_DARKER = 0.7
 _EDGE = 0.022  # of an object's width; a darker edge keeps yellow visible on a projector
 
 Point = tuple[float, float]
@@ -28,9 +30,16 @@ def draw(scene: Scene, size: int = PICTURE_SIZE) -> Image.Image:
         x0, y0, x1, _ = (edge * size for edge in item.box)
         whole, inside = _masks(item.shape, round(x1 - x0))
         corner, colour = (round(x0), round(y0)), COLOURS[item.colour]
-        picture.paste(tuple(round(0.7 * channel) for channel in colour), corner, whole)
+        picture.paste(tuple(round(_DARKER * channel) for channel in colour), corner, whole)
         picture.paste(colour, corner, inside)
     return picture
+
+
+def picture_json() -> dict[str, Any]:
+    """What demo/static/browser/scenes.js draws a scene from."""
+    look = {"background": BACKGROUND, "size": PICTURE_SIZE, "edge": _EDGE, "darker": _DARKER}
+    outlines = {shape: [(round(x, 4), round(y, 4)) for x, y in _outline(shape)] for shape in SHAPES}
+    return look | {"colours": COLOURS, "outlines": outlines}
 
 
 @lru_cache(maxsize=256)

@@ -3,6 +3,7 @@
 import random
 import re
 import unicodedata
+from typing import Any
 
 from san_core.errors import InputError
 from san_core.scenes.chain import ATTRIBUTES, Chain
@@ -53,6 +54,25 @@ _REWRITES = {
     r"^what is the (?=(one|object|thing|shape) (that|which) )": "what shape is the ",
     rf"^(what|which)( object)? is (?=the ({'|'.join(COLOURS)}) )": "what shape is ",
 }
+
+_READINGS = [
+    re.compile(f"^{frame.format(asks='(?P<asks>colour|shape)', it='(?P<it>the .+)')}$")
+    for frame in _FRAMES
+]
+_OPENINGS = {  # each with the word that joins the rest of the question to "the one"
+    re.compile(r"^(?:what|which)(?: (colour|shape|object))? (.+)$"): "that ",
+    re.compile(r"^what is the (\w+) (.+)$"): "",
+}
+_ANY_NOUN = "|".join(_NOUNS)
+_LINKS = {
+    move: "|".join([*clauses, *(f"(?:that|which) {verb}" for verb in _VERBS[move])])
+    for move, clauses in _CLAUSES.items()
+}
+_MOVED = {
+    move: re.compile(f"^the (?:{_ANY_NOUN}) (?:{links}) (the .+)$")
+    for move, links in _LINKS.items()
+}
+_NAMED = re.compile(f"^the (?:({'|'.join(COLOURS)}) )?(?:({'|'.join(SHAPES)})|{_ANY_NOUN})$")
 
 
 def phrase(chain: Chain, rng: random.Random) -> str:
@@ -113,26 +133,32 @@ def parse(text: str) -> Chain:
 
 def _readings(words: str) -> list[tuple[str, str]]:
     """Every way to read the words as what is asked, and a description of the object."""
-    readings = []
-    for frame in _FRAMES:
-        pattern = frame.format(asks="(?P<asks>colour|shape)", it="(?P<it>the .+)")
-        if found := re.fullmatch(pattern, words):
-            readings.append((found["asks"], found["it"]))
-    openings = (r"(?:what|which)(?: (colour|shape|object))? (.+)", r"what is the (\w+) (.+)")
-    for opening, link in zip(openings, ("that ", ""), strict=True):
-        if (found := re.fullmatch(opening, words)) and found[1] in (None, "colour", *_NOUNS):
+    framed = filter(None, (pattern.match(words) for pattern in _READINGS))
+    readings = [(found["asks"], found["it"]) for found in framed]
+    for opening, link in _OPENINGS.items():
+        if (found := opening.match(words)) and found[1] in (None, "colour", *_NOUNS):
             asks = "colour" if found[1] == "colour" else "shape"
             readings.append((asks, f"the one {link}{found[2]}"))
     return readings
 
 
 def _described(description: str, asks: str) -> Chain | None:
-    nouns = "|".join(_NOUNS)
-    for move, clauses in _CLAUSES.items():
-        links = "|".join([*clauses, *(f"(?:that|which) {verb}" for verb in _VERBS[move])])
-        pattern = f"the (?:{nouns}) (?:{links}) (the .+)"
-        if (found := re.fullmatch(pattern, description)) and (rest := _described(found[1], asks)):
+    for move, pattern in _MOVED.items():
+        if (found := pattern.match(description)) and (rest := _described(found[1], asks)):
             return Chain(rest.colour, rest.shape, (*rest.moves, move), asks)
-    name = f"the (?:({'|'.join(COLOURS)}) )?(?:({'|'.join(SHAPES)})|{nouns})"
-    found = re.fullmatch(name, description)
+    found = _NAMED.match(description)
     return found and Chain(found[1] or "", found[2] or "", (), asks)
+
+
+def wording_json() -> dict[str, Any]:
+    """The tables by which demo/static/browser/scene-questions.js parses as this file does."""
+    return {
+        "maxCharacters": _MAX_CHARACTERS,
+        "adverbs": _ADVERBS,
+        "nouns": _NOUNS,
+        "rewrites": [(re.compile(old), new.replace("\\", "$")) for old, new in _REWRITES.items()],
+        "readings": _READINGS,
+        "openings": [*_OPENINGS.items()],
+        "moved": _MOVED,
+        "named": _NAMED,
+    }

@@ -23,8 +23,9 @@ COLOURS = {
 }
 
 # In slots. The largest object, moved the furthest, still lies inside its slot.
-_SIZES = (0.62, 0.78)
-_JITTER = 0.08
+SIZES = (0.62, 0.78)
+JITTER = 0.08
+COUNTS = (5, 9)  # of objects in a random scene
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,8 +46,8 @@ class SceneObject:
             value = getattr(self, field)
             if type(value) is not int or not 0 <= value < GRID:
                 raise InputError(f"An object's {field} must be a whole number, 0 to {GRID - 1}.")
-        jitter = (-_JITTER, _JITTER)
-        for field, (low, high) in (("dx", jitter), ("dy", jitter), ("size", _SIZES)):
+        jitter = (-JITTER, JITTER)
+        for field, (low, high) in (("dx", jitter), ("dy", jitter), ("size", SIZES)):
             value = getattr(self, field)
             if not isinstance(value, int | float) or not low <= value <= high:
                 raise InputError(f"An object's {field} must be a number from {low} to {high}.")
@@ -89,7 +90,7 @@ class Scene:
 def random_scene(seed: int | str) -> Scene:
     """Five to nine objects, no two alike in both shape and colour."""
     rng = random.Random(f"scene {seed}")  # as text, since Random takes -1 and 1 for one seed
-    count = rng.randint(5, 9)
+    count = rng.randint(*COUNTS)
     looks = rng.sample(list(product(SHAPES, COLOURS)), count)
     slots = sorted(rng.sample(list(product(range(GRID), repeat=2)), count))
 
@@ -98,6 +99,6 @@ def random_scene(seed: int | str) -> Scene:
 
     objects = []
     for (shape, colour), (row, col) in zip(looks, slots, strict=True):
-        dx, dy = between(-_JITTER, _JITTER), between(-_JITTER, _JITTER)
-        objects.append(SceneObject(shape, colour, row, col, dx, dy, between(*_SIZES)))
+        dx, dy = between(-JITTER, JITTER), between(-JITTER, JITTER)
+        objects.append(SceneObject(shape, colour, row, col, dx, dy, between(*SIZES)))
     return Scene(tuple(objects))

@@ -1,7 +1,7 @@
 """The answers that a question itself offers: "is this a cat or a dog?"."""
 
-from collections.abc import Container, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Container, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from san_core.words.answer_list import NOT_NOUNS, listed, spellings
 
@@ -78,3 +78,11 @@ def choices(words: Sequence[str], known: Container[str]) -> list[str]:
     options = sorted(found, key=lambda option: option.start)
     offered = list(dict.fromkeys(option.answer for option in options))
     return offered if offered[1:] and all(_can_answer(o, words) for o in options) else []
+
+
+def choices_json(known: Collection[str]) -> dict[str, Any]:
+    """For demo/static/browser/choices.js: the answer and kind of every name that is an option."""
+    found = {name: _option([name], 0, 1, known) for name in (*known, *listed())}
+    options = {name: (option.answer, option.kind) for name, option in found.items() if option}
+    limits = {"longest": LONGEST, "furthest": FURTHEST}
+    return {"options": options, "articles": ARTICLES, "asksFor": ASKS_FOR, **limits}

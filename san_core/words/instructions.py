@@ -4,6 +4,7 @@ They say how to answer, not what is asked, and to this network they would be par
 """
 
 import re
+from typing import Any
 
 # An instruction is made of these words alone, so "Answer with the colour of the car" is none.
 WORDS = frozenset(
@@ -37,6 +38,7 @@ JOINED = re.compile(
     r"|(?<!written)\s(?=(?:in|using) (?:just |only )?(?:one|1|a single) word\b))"
 )
 OPENING = re.compile(r"(.*?)(?:,|\s(?=(?:what|which|who|where|how|why)\b))")
+UNFINISHED = re.compile(r"\b(the|an?|to|you|his|her)\s*$")
 
 
 def _is_instruction(text: str) -> bool:
@@ -52,7 +54,7 @@ def _trimmed(sentence: str) -> str:
         sentence = " " + sentence[opening.end() :]
     for joint in JOINED.finditer(sentence):
         question, rest = sentence[: joint.start()], sentence[joint.end() :]
-        if _is_instruction(rest) and not re.search(r"\b(the|an?|to|you|his|her)\s*$", question):
+        if _is_instruction(rest) and not UNFINISHED.search(question):
             return question
     return sentence
 
@@ -64,3 +66,9 @@ def without_instructions(text: str) -> str:
     if CUE.search(asked):
         asked = "".join(map(_trimmed, SENTENCE_ENDS.split(asked)))
     return asked if WORD.search(asked) else text
+
+
+def instructions_json() -> dict[str, Any]:
+    patterns = {"cue": CUE, "labels": LABELS, "sentenceEnds": SENTENCE_ENDS, "word": WORD}
+    patterns |= {"joined": JOINED, "opening": OPENING, "unfinished": UNFINISHED}
+    return patterns | {"words": sorted(WORDS)}

@@ -11,7 +11,7 @@ import numpy as np
 
 from san_core.errors import InputError
 from san_core.system.messages import Message
-from san_core.words.instructions import without_instructions
+from san_core.words.instructions import instructions_json, without_instructions
 
 MAX_WORDS = 60
 MAX_CHARACTERS = 600
@@ -170,3 +170,22 @@ class Vocabulary:
         for row, words in zip(tokens, questions, strict=True):
             row[: len(words)] = [self.ids.get(word, UNKNOWN_ID) for word in words]
         return tokens
+
+
+def text_json() -> dict[str, Any]:
+    """The tables by which demo/static/browser/words.js reads a question as this file does."""
+    spacy: Any = _tokenizer()
+    searches = ("prefix_search", "suffix_search", "infix_finditer", "url_match")
+    specials = {text: tokens for text, tokens in spacy.rules.items() if text == text.lower()}
+    return {
+        **{name.partition("_")[0]: getattr(spacy, name).__self__ for name in searches},
+        "specials": {text: [token.text for token in spacy(text)] for text in specials},
+        "marks": {chr(mark): chr(plain) if plain else "" for mark, plain in _MARKS.items()},  # type: ignore[arg-type]
+        "imageMarker": _IMAGE_MARKER,
+        "han": _HAN,
+        "english": sorted(_ENGLISH),
+        "functionWords": [sorted(function_words(code)) for code in ("en", *LIKE_ENGLISH)],
+        "maxWords": MAX_WORDS,
+        "maxCharacters": MAX_CHARACTERS,
+        "instructions": instructions_json(),
+    }

@@ -2,6 +2,7 @@
 
 import { boxesOf, experimentOf } from "../shell/boxes.js";
 import { embedded, HOME } from "../shell/host.js";
+import { addressWith, presentQuery } from "../shell/query.js";
 import { get } from "../shell/server.js";
 import { CASE, modelNamed, site, state, subscribe, update } from "../shell/state.js";
 import { showTab, wentBeyond } from "../shell/tabs.js";
@@ -41,8 +42,8 @@ function shareable(parts) {
 export const canBeLinked = () => ![state.photo, state.model, state.beside?.model].some(hidden);
 
 export function link() {
-  const lang = !embedded && new URLSearchParams(location.search).get("lang");
-  return `${HOME}?${shareable({ ...described(), ...(lang && { lang }) })}`;
+  const lang = !embedded && presentQuery().get("lang");
+  return new URL(addressWith(shareable({ ...described(), ...(lang && { lang }) })), HOME).href;
 }
 
 function boxesIn(text = "[]") {
@@ -76,7 +77,7 @@ export async function followAddress(complain) {
 
   async function restore(popstate) {
     // The history entry has the keys that the address leaves out, and only this browser has it.
-    const parts = (restoring = embedded ? {} : { ...(history.state?.san ?? Object.fromEntries(new URLSearchParams(location.search))) });
+    const parts = (restoring = embedded ? {} : { ...(history.state?.san ?? Object.fromEntries(presentQuery())) });
     const unopened = (error) => ({ ...site.opening, fault: new Error(t`The link could not be opened. ${error.message}`) });
     const found = await caseIn(parts).catch(unopened);
     if (restoring !== parts) return;
@@ -99,9 +100,9 @@ export async function followAddress(complain) {
     const changed = restoring ? [] : PARTS.filter((name) => parts[name] !== written[name]);
     if (!changed.length) return;
     const typed = changed.every((name) => name.startsWith("question")) && document.activeElement.matches("textarea");
-    const others = [...new URLSearchParams(location.search)].filter(([name]) => !PARTS.includes(name));
+    const others = [...presentQuery()].filter(([name]) => !PARTS.includes(name));
     const query = new URLSearchParams([...shareable(parts), ...others]);
-    history[typed && performance.now() - typedAt < TYPING_MS ? "replaceState" : "pushState"]({ san: parts }, "", `?${query}`);
+    history[typed && performance.now() - typedAt < TYPING_MS ? "replaceState" : "pushState"]({ san: parts }, "", addressWith(query));
     [written, typedAt] = [parts, typed ? performance.now() : -Infinity];
     // A Space's own page shows its frame's query in the address bar, when it is told.
     if (location.hostname.endsWith(".hf.space") && parent !== window) parent.postMessage({ queryString: `${query}` }, "https://huggingface.co");

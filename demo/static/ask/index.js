@@ -3,8 +3,9 @@
 
 import { followDownloads } from "../shell/downloads.js";
 import { bringIntoView } from "../shell/host.js";
+import { reading } from "../shell/network.js";
 import { loadPhoto } from "../shell/panel.js";
-import { get, latest, post, prose, reading } from "../shell/server.js";
+import { get, latest, post, prose } from "../shell/server.js";
 import { CASE, currentCase, follow, state, update } from "../shell/state.js";
 import { recallRuns } from "../shell/training.js";
 import { fill, h } from "../viewer/dom.js";

@@ -2,7 +2,7 @@
 
 import { language } from "../shell/choose-language.js";
 import { post, postForFile, save } from "../shell/server.js";
-import { currentCase, modelNamed, state, subscribe } from "../shell/state.js";
+import { currentCase, modelNamed, site, state, subscribe } from "../shell/state.js";
 import { fill, h } from "../viewer/dom.js";
 import { t } from "../viewer/language.js";
 import { canBeLinked, link } from "./address.js";
@@ -10,12 +10,12 @@ import { secondCase } from "./compare.js";
 
 const NO_LINK = t`Your own photo or model never goes into a link.`;
 const SLIDES = [
-  ["steps", t`Step by step, PDF`, () => ({ format: "pdf", layout: "steps" })],
-  ["slide", t`One slide`, () => ({ format: "png", layout: "slide" })],
-  ["pair", t`Two side by side`, () => ({ format: "png", beside: secondCase() })],
+  ["steps", t`Step by step, PDF`, "pdf", () => ({ layout: "steps" })],
+  ["slide", t`One slide`, "png", () => ({ layout: "slide" })],
+  ["pair", t`Two side by side`, "png", () => ({ beside: secondCase() })],
 ];
-const FIGURES = ["png", "svg", "pdf"].map((format) => [format, format.toUpperCase(), () => ({ format })]);
-const WEB_PAGE = ["html", t`Web page`, () => ({ format: "html" })];
+const FIGURES = ["png", "svg", "pdf"].map((format) => [format, format.toUpperCase(), format]);
+const WEB_PAGE = ["html", t`Web page`, "html"];
 
 function fileName(ending) {
   const stem = (state.question.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join("-");
@@ -68,13 +68,16 @@ export function saving() {
   }
 
   const linking = Object.assign(button("link", t`Copy link`, copyLink), { id: "ask-link" });
-  const file = ([name, text, kind]) => button(name, text, () => saveFigure(kind()));
+  const offered = ([, , format]) => site.formats.includes(format);
+  const file = ([name, text, format, kind]) => button(name, text, () => saveFigure({ format, ...kind?.() }));
+  const files = (kinds) => kinds.filter(offered).map(file);
   const rows = [
-    [t`Slides`, SLIDES.map(file)],
-    [t`Figure`, FIGURES.map(file)],
-    [t`Other files`, [file(WEB_PAGE), button("json", t`Numbers`, saveNumbers)]],
+    [t`Slides`, files(SLIDES)],
+    [t`Figure`, files(FIGURES)],
+    [t`Other files`, [...files([WEB_PAGE]), button("json", t`Numbers`, saveNumbers)]],
     [t`Clipboard`, [button("copy", t`Copy picture`, copyPicture), linking]],
   ];
+  const lacking = !FIGURES.every(offered) && h("p", { class: "soft" }, h("a", { href: "#train" }, t`PDF and SVG need the full program.`));
   subscribe(["answer", "style", "beside"], ({ answer }) => {
     for (const each of rows.flatMap(([, buttons]) => buttons)) each.disabled = !answer;
     linking.disabled ||= !canBeLinked();
@@ -83,5 +86,5 @@ export function saving() {
     address.hidden = true;
   });
   const row = ([title, buttons]) => [h("span", { class: "soft" }, title), h("div", { class: "row-of", role: "group", "aria-label": title }, buttons)];
-  return h("div", { class: "card menu" }, rows.map(row), status, address);
+  return h("div", { class: "card menu" }, rows.map(row), lacking, status, address);
 }

@@ -3,12 +3,13 @@
 import { h } from "../viewer/dom.js";
 import { t, useCatalogue } from "../viewer/language.js";
 import { embedded } from "./host.js";
+import { addressWith, presentQuery } from "./query.js";
 import { get, speak } from "./server.js";
 
 const KEY = "san-language";
 
 /** Another site's address is not ours to write in, so there the choice is kept by the browser tab. */
-const chosen = async () => (embedded ? sessionStorage.getItem(KEY) : new URLSearchParams(location.search).get("lang"));
+const chosen = async () => (embedded ? sessionStorage.getItem(KEY) : presentQuery().get("lang"));
 
 export const language = { code: "en", offered: [] };
 
@@ -27,13 +28,13 @@ export async function chooseLanguage() {
 }
 
 function writeInAddress(code) {
-  const address = new URL(location);
-  address.searchParams.set("lang", code);
-  history.replaceState(history.state, "", address);
+  const query = presentQuery();
+  query.set("lang", code);
+  history.replaceState(history.state, "", new URL(addressWith(query), location));
 }
 
 export async function switchTo(code) {
-  await get("language").catch(() => null); // offline, a reload would lose the page
+  if (!(await get("language", { wanted: code }).catch(() => null))) return; // offline, a reload would lose the page
   if (embedded) sessionStorage.setItem(KEY, code);
   else writeInAddress(code);
   location.reload();

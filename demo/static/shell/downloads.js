@@ -1,6 +1,7 @@
 // Follows the server's downloads of backbones, and has the tabs ask again when one arrives.
 
-import { get, watchAwaited } from "./server.js";
+import { watchAwaited } from "./network.js";
+import { get } from "./server.js";
 import { announce, modelNamed, state, update } from "./state.js";
 
 const POLL_MS = 1000;

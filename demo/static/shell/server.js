@@ -1,41 +1,27 @@
-// Calls to Python. A refusal arrives as an Error whose message is a sentence for the visitor.
+// Calls to the back end: Python over the network, or in an export, browser/back-end.js. A back end has
+//
+//   call(route, { query, body, kind })   resolves with the reply, which is JSON or, by `kind`, a blob
+//   address(route, query)                where the browser can fetch that reply by itself, or null
+//   upload(file)                         resolves with the photo's reference
+//
+// A refusal arrives as an Error whose message is a sentence for the visitor.
 
-import { t } from "../viewer/language.js";
-import { request, SILENCE_MS } from "./connection.js";
+import { SILENCE_MS } from "./connection.js";
+import { network } from "./network.js";
 
-const UPLOAD_ATTEMPTS = 5; // a proxy may cut every large request
-const PAGE = new URL("../../", import.meta.url);
+let [backEnd, lang] = [network, "en"];
 
-let lang = "en";
-let onAwaited;
-
-/** `listener(backbone)` hears of each request that is refused because that is still downloading. */
-export const watchAwaited = (listener) => (onAwaited = listener);
+export const useBackEnd = (other) => (backEnd = other);
 
 /** Sets the language of the lessons. Other replies are in English, and translated here. */
 export const speak = (code) => (lang = code);
 export const inLanguage = (query) => ({ ...query, lang });
 
-export const url = (route, query = {}) =>
-  Object.assign(new URL(route, PAGE), { search: new URLSearchParams(query) }).href;
-
-/** As `promise.then(read)`, but its request can still be dropped. */
-export const reading = (promise, read) => Object.assign(promise.then(read), { drop: promise.drop });
-
-const send = (address, options, kind = "json") =>
-  reading(request(address, options), async (response) => {
-    if (response.ok) return response[kind]();
-    if (!response.status) throw new Error(t`The connection kept breaking: try again.`);
-    if (response.status === 413) throw new Error(t`That is more than the server takes at once: send less.`);
-    const refusal = await response.json().catch(() => ({}));
-    if (refusal.awaits) onAwaited?.(refusal.awaits);
-    throw new Error(t(refusal.message ?? refusal.detail) ?? t`The server could not do that: try again.`);
-  });
-
-const asJson = (body) => ({ body: JSON.stringify(body), type: "application/json" });
-
-export const get = (route, query) => send(url(route, query));
-export const post = (route, body = {}, query = {}) => send(url(route, query), asJson(body));
+export const get = (route, query = {}) => backEnd.call(route, { query });
+export const post = (route, body = {}, query = {}) => backEnd.call(route, { query, body });
+export const getFile = (route, query) => backEnd.call(route, { query, kind: "blob" });
+export const postForFile = (route, body) => backEnd.call(route, { body, kind: "blob" });
+export const upload = (file) => backEnd.upload(file);
 
 /** Gives an <img> or a <link> its file. If the browser's own request is lost, ours takes over. */
 export function fetchInto(element, route, query) {
@@ -49,7 +35,9 @@ export function fetchInto(element, route, query) {
     const timer = element.loading === "lazy" ? null : setTimeout(takeOver, SILENCE_MS);
     element.onload = () => resolve(clearTimeout(timer));
     element.onerror = takeOver;
-    element[attribute] = url(route, query);
+    const address = backEnd.address(route, query);
+    if (address) element[attribute] = address;
+    else takeOver();
   });
 }
 
@@ -65,21 +53,12 @@ export function addressOf(blob, holder) {
 /** The sections of assets/lessons/NAME.md as HTML, by heading. */
 export const prose = (name) => get("prose", inLanguage({ name }));
 
-export async function upload(file) {
-  const body = await file.arrayBuffer().catch(() => {
-    throw new Error(t`${file.name} cannot be read: choose one photo, not a folder.`);
-  });
-  return (await send(url("upload", { name: file.name }), { body, attempts: UPLOAD_ATTEMPTS })).ref;
-}
-
 export function save(blob, name) {
   const href = URL.createObjectURL(blob);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export const getFile = (route, query) => send(url(route, query), {}, "blob");
-export const postForFile = (route, body) => send(url(route), asJson(body), "blob");
 export const download = async (route, body, name) => save(await postForFile(route, body), name);
 
 /** Makes `run(promise, done, failed)`, which ignores every promise but the last, and drops their requests. */

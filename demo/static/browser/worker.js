@@ -1,0 +1,29 @@
+// Runs ONNX graphs with onnxruntime-web, away from the page's own thread. runner.js sends it the work.
+
+const sessions = new Map();
+let ort;
+let queue = Promise.resolve(); // the runtime takes one call at a time
+
+const WORK = {
+  async start({ script, program, threads }) {
+    ort = await import(script);
+    Object.assign(ort.env.wasm, { wasmBinary: program, numThreads: threads });
+    ort.env.logLevel = "error";
+  },
+
+  async load({ name, bytes }) {
+    sessions.set(name, await ort.InferenceSession.create(bytes, { logSeverityLevel: 3 }));
+  },
+
+  /** A tensor is `{ type, data, dims }`. Inputs that the graph has no use for are left out. */
+  async run({ name, inputs }) {
+    const session = sessions.get(name);
+    const tensor = ({ type, data, dims = [data.length] }) => new ort.Tensor(type, data, dims);
+    const outputs = await session.run(Object.fromEntries(session.inputNames.map((key) => [key, tensor(inputs[key])])));
+    return Object.fromEntries(Object.entries(outputs).map(([key, { type, data, dims }]) => [key, { type, data, dims }]));
+  },
+};
+
+addEventListener("message", ({ data: { id, work, ...given } }) => {
+  queue = queue.then(() => WORK[work](given)).then((value) => postMessage({ id, value }), (error) => postMessage({ id, fault: String(error) }));
+});

@@ -1,4 +1,4 @@
-"""The page with no server, in Chromium: its downloads, speed and memory, and how like Python it is."""
+"""The page with no server, in Chromium: downloads, speed, memory and likeness to Python."""
 
 import shutil
 import time
@@ -34,7 +34,7 @@ UPLOAD = """async () => {
     return [await upload(document.getElementById("any-file").files[0]), performance.now() - start];
 }"""
 CHOOSER = """document.body.append(
-    Object.assign(document.createElement("input"), { id: "any-file", type: "file", hidden: true }))"""
+    Object.assign(document.createElement("input"), { id: "any-file", type: "file" }))"""
 TOKENS = """async (texts) =>
     texts.map((await import("./page/static/browser/words.js")).tokenize)"""
 QUESTIONS = ("What is this?", "What colour is it?", "Where is this?", "What is in the background?")
@@ -86,12 +86,15 @@ def uploads(page: Page, model: san_core.Model, photos: list[Path]) -> None:
             firsts.append(decoding + times[0])
             furthers += times[1:]
             pythons.append(1000 * seconds(model.ask, photo, QUESTIONS[0]))
-            same += [model.ask(photo, q).answer == a for q, a in zip(QUESTIONS, answers, strict=True)]
+            same += [
+                model.ask(photo, q).answer == a for q, a in zip(QUESTIONS, answers, strict=True)
+            ]
     ours, theirs = median(firsts[1:]), median(pythons[1:])
     print(f"The first photo, with the backbone's loading: {firsts[0] / 1000:.1f} s")
     print(f"A new photo: {ours:,.0f} ms, PyTorch {theirs:,.0f} ms, {ours / theirs:.1f} times")
     print(f"A further question: {median(furthers):.1f} ms")
-    print(f"The page's memory: {max(memory) / 1e6:.0f} MB at most, {memory[-1] / 1e6:.0f} MB at last")
+    before, most, last = (f"{at / 1e6:.0f} MB" for at in (memory[0], max(memory), memory[-1]))
+    print(f"The page's memory: {before} before the backbone, {most} at most, {last} at the end")
     print(f"The same answer on {len(photos)} uploads: {fmean(same):.1%} of {len(same)}")
 
 

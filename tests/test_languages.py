@@ -66,9 +66,15 @@ def numbered(pieces):
 
 
 def test_it_has_all_of_the_scripts_text_and_no_more(language):
-    folders = [VIEWER, *(STATIC / name for name in ("shell", *SCRIPTED))]
+    folders = [VIEWER, *(STATIC / name for name in ("shell", "browser", *SCRIPTED))]
     source = "".join(file.read_text("utf-8") for folder in folders for file in folder.glob("*.js"))
     assert {numbered(PART.split(text)) for text in TAGGED.findall(source)} == set(language.page)
+
+
+def test_it_has_python_s_sentences_that_the_export_s_scripts_say(language):
+    source = "".join(file.read_text("utf-8") for file in (STATIC / "browser").glob("*.js"))
+    quoted = re.findall(r"""\b(?:message|refusal)\(("[^"]*"|'.*')""", source)
+    assert len(quoted) > 25 and missing(language, map(ast.literal_eval, quoted)) == []
 
 
 def test_a_translation_keeps_its_slots(language):
@@ -114,7 +120,9 @@ def test_a_message_is_its_english_and_keeps_its_id_when_it_is_copied():
 
 
 def test_it_has_the_page_s_refusals(language):
-    files = [*(ROOT / "demo").rglob("*.py"), *(ROOT / f"san_core/{name}.py" for name in REFUSING)]
+    in_a_terminal = {ROOT / "demo/launch.py", *ROOT.glob("demo/export/*.py")}
+    files = {*ROOT.glob("demo/**/*.py"), *(ROOT / f"san_core/{name}.py" for name in REFUSING)}
+    files -= in_a_terminal
     said = [
         text
         for file in files

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 from typing import Any, TypedDict
 
+from demo.export.weights import GraphFile
 from san_core.system.messages import with_ids
 
 PART_BYTES = 16_000_000  # a dropped download loses one part, and hosts limit a file's size
@@ -53,6 +54,11 @@ class Files:
     def add(self, content: bytes, ending: str) -> Stored:
         parts = [content[at : at + PART_BYTES] for at in range(0, len(content), PART_BYTES)]
         return {"parts": [(self._write(part, ending), len(part)) for part in parts]}
+
+    def add_graph(self, file: GraphFile) -> Stored:
+        """The first part is the graph, and the others are its weights."""
+        graph = self._write(file.graph, "onnx"), len(file.graph)
+        return {"parts": [graph, *self.add(file.weights, "bin")["parts"]]}
 
     def add_json(self, content: Any) -> Stored:
         return self.add(json_bytes(content), "json")

@@ -30,7 +30,7 @@ WORDS_AT_ONCE = 256
 def backbone_json(backbone: Backbone, examples: list[Photo], files: Files) -> dict[str, Any]:
     """With what it makes of the examples, so that they need not wait for its download."""
     if backbone.spec.stored:  # that of scenes is tiny
-        return {"graph": files.add(exactly(backbone_graph(backbone)), "onnx")}
+        return {"graph": files.add_graph(exactly(backbone_graph(backbone)))}
 
     def seen(photo: Photo) -> dict[str, Any]:
         picture = read_photo(photo.source)
@@ -40,7 +40,7 @@ def backbone_json(backbone: Backbone, examples: list[Photo], files: Files) -> di
         return {name: files.add(numbers.tobytes(), "bin") for name, numbers in found.items()}
 
     return {
-        "graph": files.add(in_int8(backbone_graph(backbone)), "onnx"),
+        "graph": files.add_graph(in_int8(backbone_graph(backbone))),
         "large": backbone.spec.name,
         "seen": {photo.ref: seen(photo) for photo in (*examples, Photo("blank", BLANK, ""))},
     }
@@ -50,7 +50,7 @@ def model_json(entry: Entry, examples: list[Photo], files: Files) -> dict[str, A
     checkpoint = entry.model.checkpoint
     graphs = network_graphs(checkpoint.network)
     return {
-        **{name: files.add(exactly(graph), "onnx") for name, graph in graphs.items()},
+        **{name: files.add_graph(exactly(graph)) for name, graph in graphs.items()},
         "vocabulary": files.add_json(_vocabulary(checkpoint)),
         "tables": files.add_json(_tables(entry, examples)),
     }

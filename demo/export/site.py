@@ -98,5 +98,5 @@ def _contents(site: Site, runtime: dict[str, bytes], files: Files) -> dict[str, 
         "rules": replies.rules(site),
         "photos": {photo.ref: photo_json(site, photo, files) for photo in photos},
         "models": models,
-        "toy": files.add(exactly(toy_graph()), "onnx"),
+        "toy": files.add_graph(exactly(toy_graph())),
     }

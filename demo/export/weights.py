@@ -1,30 +1,38 @@
 """Smaller ways to store a graph's weights. Its arithmetic stays in full precision."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
+from onnx.external_data_helper import set_external_data
 
 BLOCK = 32  # weights that share one scale
 LEAST_FOR_INT8 = 200_000  # weights in a tensor; smaller ones would save little
+LEAST_APART, ALIGNMENT = 1024, 64  # bytes
 
-Stored = tuple[dict[str, np.ndarray], list[onnx.NodeProto]]
+Smaller = tuple[dict[str, np.ndarray], list[onnx.NodeProto]]
 """What is kept in place of a tensor, and the steps that make the tensor of it."""
+
+
+class GraphFile(NamedTuple):
+    graph: bytes
+    weights: bytes
 
 
 def _to_float(half: str, name: str) -> onnx.NodeProto:
     return helper.make_node("Cast", [half], [name], to=TensorProto.FLOAT)
 
 
-def _as_halves(name: str, weights: np.ndarray) -> Stored | None:
+def _as_halves(name: str, weights: np.ndarray) -> Smaller | None:
     """Only where nothing is lost, as for a checkpoint's weights."""
     if not np.array_equal(halves := weights.astype(np.float16), weights):
         return None
     return {f"{name}.half": halves}, [_to_float(f"{name}.half", name)]
 
 
-def _as_int8(name: str, weights: np.ndarray) -> Stored | None:
+def _as_int8(name: str, weights: np.ndarray) -> Smaller | None:
     """The runtime undoes this for one tensor at a time, on every run, which saves its memory."""
     if weights.size < LEAST_FOR_INT8 or weights.size % BLOCK:
         return _as_halves(name, weights)
@@ -41,7 +49,21 @@ def _as_int8(name: str, weights: np.ndarray) -> Stored | None:
     ]
 
 
-def _stored(model: onnx.ModelProto, store: Callable[[str, np.ndarray], Stored | None]) -> bytes:
+def _apart(model: onnx.ModelProto) -> GraphFile:
+    """The runtime copies a graph twice as it loads it, but weights that lie apart only once."""
+    weights = bytearray()
+    for tensor in model.graph.initializer:
+        if len(tensor.raw_data) >= LEAST_APART:
+            weights += bytes(-len(weights) % ALIGNMENT)
+            set_external_data(tensor, "weights", len(weights), len(tensor.raw_data))
+            weights += tensor.raw_data
+            tensor.ClearField("raw_data")
+    return GraphFile(model.SerializeToString(), bytes(weights))
+
+
+def _stored(
+    model: onnx.ModelProto, store: Callable[[str, np.ndarray], Smaller | None]
+) -> GraphFile:
     graph, steps = model.graph, []
     for tensor in list(graph.initializer):
         is_float = tensor.data_type == TensorProto.FLOAT
@@ -52,12 +74,12 @@ def _stored(model: onnx.ModelProto, store: Callable[[str, np.ndarray], Stored | 
     steps += graph.node
     del graph.node[:]
     graph.node.extend(steps)
-    return model.SerializeToString()
+    return _apart(model)
 
 
-def exactly(model: onnx.ModelProto) -> bytes:
+def exactly(model: onnx.ModelProto) -> GraphFile:
     return _stored(model, _as_halves)
 
 
-def in_int8(model: onnx.ModelProto) -> bytes:
+def in_int8(model: onnx.ModelProto) -> GraphFile:
     return _stored(model, _as_int8)

@@ -3,7 +3,7 @@
 import { randomKey } from "../shell/connection.js";
 import { t } from "../viewer/language.js";
 import { canvasOf, decode, scaled } from "./decoding.js";
-import { addressOf, contents, keptBytes } from "./files.js";
+import { addressOf, contents, keptBlob } from "./files.js";
 import { listed, message, refusal } from "./messages.js";
 import { drawScene, nameOf, sceneIn } from "./scenes.js";
 
@@ -37,7 +37,7 @@ export const photoAddress = ({ ref, size }) => heldAs(ref) && addressOf(fileAt(h
 
 export async function photoFile({ ref, size }) {
   const photo = photoAt(ref);
-  if (!photo.draw) return new Blob([await keptBytes(fileAt(photo, size))], { type: photo.type });
+  if (!photo.draw) return new Blob([await keptBlob(fileAt(photo, size))], { type: photo.type });
   const whole = photo.draw();
   const small = scaled(whole, size / Math.max(whole.width, whole.height));
   return new Promise((resolve) => small.toBlob(resolve, photo.scene ? "image/png" : "image/jpeg", 0.9));

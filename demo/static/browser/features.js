@@ -1,7 +1,7 @@
 // What a backbone makes of a photo. For the examples, the export holds it.
 
 import { pixelsOf } from "./album.js";
-import { bytesOf, jsonOf } from "./files.js";
+import { blobOf, jsonOf } from "./files.js";
 import { memory } from "./memory.js";
 import { runBackbone } from "./runner.js";
 
@@ -15,5 +15,5 @@ export async function outputOf(stored, output, photo, cover = []) {
   const held = !cover.length && backbone.seen?.[photo]?.[output];
   if (!held) return (await recent(key, async () => runBackbone(backbone, await pixelsOf(photo, cover))))[output];
   const [type, Numbers] = ARRAYS[output];
-  return recent(key + output, async () => ({ type, data: new Numbers((await bytesOf(held)).buffer) }));
+  return recent(key + output, async () => ({ type, data: new Numbers(await (await blobOf(held)).arrayBuffer()) }));
 }

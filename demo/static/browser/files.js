@@ -11,7 +11,10 @@ export const contents = {};
 
 const remembered = memory();
 
+export const brokeOff = () => t`A download broke off: check the connection, then ask again. What is already loaded still works.`;
+
 export const addressOf = ({ parts: [[name]] }) => new URL(name, FOLDER).href;
+export const keyOf = ({ parts }) => parts.join();
 export const sizeOf = ({ parts }) => parts.reduce((sum, [, size]) => sum + size, 0);
 
 const parse = (text) => JSON.parse(text, (_, value) => (value?.$pattern ? new RegExp(value.$pattern, "u") : value));
@@ -21,51 +24,47 @@ export async function fetchContents() {
   Object.assign(contents, parse(await reply.text()));
 }
 
-/** Fills `into`, whose length is the part's. */
-async function read(address, into, cache, advance) {
-  const [stop, held] = [new AbortController(), await cache?.match(address)];
-  let [timer, done] = [null, 0];
-  const heard = () => {
+/** XMLHttpRequest tells of its progress, and makes a blob that takes none of the page's own memory. */
+function download(address, size, advance) {
+  const xhr = Object.assign(new XMLHttpRequest(), { responseType: "blob" });
+  let timer;
+  xhr.onloadstart = xhr.onprogress = ({ loaded }) => {
     clearTimeout(timer);
-    timer = setTimeout(() => stop.abort(), SILENCE_MS);
+    timer = setTimeout(() => xhr.abort(), SILENCE_MS);
+    advance(Math.min(loaded, size));
   };
-  try {
-    heard();
-    const reply = held ?? (await fetch(address, { signal: stop.signal }));
-    const reader = reply.ok && reply.body.getReader();
-    for (let piece; (piece = (await reader.read()).value); heard()) {
-      into.set(piece, done);
-      advance((done += piece.length));
-    }
-    if (done !== into.length) throw new Error("cut short");
-    if (!held) await cache?.put(address, new Response(into)).catch(() => null); // the disk may be full
-  } finally {
-    clearTimeout(timer);
-  }
+  xhr.open("GET", address);
+  xhr.send();
+  const ended = new Promise((resolve) => (xhr.onloadend = resolve)).then(() => clearTimeout(timer));
+  return ended.then(() => (xhr.status === 200 && xhr.response?.size === size ? xhr.response : null));
 }
 
-/** The file as one array. With a `cache`, its parts are kept there, in place of any others. */
-export async function bytesOf(stored, advance = () => {}, cache = null) {
-  const [bytes, addresses] = [new Uint8Array(sizeOf(stored)), []];
-  let start = 0;
-  for (const [name, size] of stored.parts) {
-    addresses.push(new URL(name, FOLDER).href);
-    const attempt = (left) =>
-      read(addresses.at(-1), bytes.subarray(start, start + size), cache, (done) => advance(start + done)).catch(async () => {
-        if (!left) throw new Error(t`A download broke off: check the connection, then ask again. What is already loaded still works.`);
-        await cache?.delete(addresses.at(-1));
-        await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
-        return attempt(left - 1);
-      });
-    await attempt(ATTEMPTS - 1);
-    start += size;
+async function partOf([name, size], advance, cache) {
+  const address = new URL(name, FOLDER).href;
+  const held = () => cache?.match(address).then((reply) => reply?.blob()).catch(() => null);
+  const earlier = await held();
+  if (earlier?.size === size) return earlier;
+  for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
+    const part = await download(address, size, advance);
+    await (part ? cache?.put(address, new Response(part)).catch(() => null) : new Promise((resolve) => setTimeout(resolve, PAUSE_MS)));
+    if (part) return (await held()) ?? part; // the disk may be full
   }
-  for (const { url } of (await cache?.keys()) ?? []) if (!addresses.includes(url)) cache.delete(url);
-  return bytes;
+  throw new Error(brokeOff());
+}
+
+/** The file as one blob. With a `cache`, its parts are kept there, in place of any others. */
+export async function blobOf({ parts }, advance = () => {}, cache = null) {
+  const blobs = [];
+  for (const part of parts) {
+    const before = sizeOf({ parts: parts.slice(0, blobs.length) });
+    blobs.push(await partOf(part, (done) => advance(before + done), cache));
+  }
+  for (const { url } of (await cache?.keys()) ?? []) if (!parts.some(([name]) => url.endsWith(name))) cache.delete(url);
+  return new Blob(blobs);
 }
 
 /** Null where the browser has none to give, as over plain HTTP. Its ordinary cache then serves. */
-export const cacheFor = async (name) => (await globalThis.caches?.open(`${FOLDER.pathname} ${name}`).catch(() => null)) ?? null;
+export const cacheFor = (name) => (async () => caches.open(`${FOLDER.pathname} ${name}`))().catch(() => null);
 
-export const keptBytes = (stored, advance) => remembered(addressOf(stored), () => bytesOf(stored, advance));
-export const jsonOf = (stored) => remembered(addressOf(stored), () => bytesOf(stored).then((bytes) => parse(new TextDecoder().decode(bytes))));
+export const keptBlob = (stored, advance) => remembered(keyOf(stored), () => blobOf(stored, advance));
+export const jsonOf = (stored) => remembered(keyOf(stored), async () => parse(await (await blobOf(stored)).text()));

@@ -2,7 +2,7 @@
 // nor its running out of memory can hold up the examples.
 
 import { t } from "../viewer/language.js";
-import { addressOf, bytesOf, cacheFor, contents, keptBytes, sizeOf } from "./files.js";
+import { addressOf, blobOf, brokeOff, cacheFor, contents, keptBlob, keyOf, sizeOf } from "./files.js";
 import { memory } from "./memory.js";
 import { showing, tell } from "./progress.js";
 
@@ -10,7 +10,6 @@ const MOST_THREADS = 4;
 const AT_WORK = "san-backbone-at-work";
 
 const outOfMemory = () => t`This browser could not run the model, most likely for lack of memory: close other tabs, or use a computer. The examples need far less.`;
-const lost = () => t`A download broke off: check the connection, then ask again. What is already loaded still works.`;
 const loading = (stored, fetch) => showing(t`Loading the model…`, (advance) => fetch(stored, advance), sizeOf(stored));
 
 class Runner {
@@ -26,43 +25,43 @@ class Runner {
     Object.assign(this, { worker: null, calls: new Map(), recall: memory() });
   }
 
-  call(worker, work, given, transfer = []) {
+  call(worker, work, given) {
     if (worker !== this.worker) return Promise.reject(new Error(outOfMemory()));
     return new Promise((resolve, reject) => {
       this.calls.set(++this.count, { work, resolve, reject });
-      worker.postMessage({ id: this.count, work, ...given }, transfer);
+      worker.postMessage({ id: this.count, work, ...given });
     });
   }
 
   hear({ id, value, fault }) {
     const { work, resolve } = this.calls.get(id);
-    if (fault) return this.fail(work === "start" ? lost() : outOfMemory(), fault);
+    if (fault) return this.fail(work === "start" ? brokeOff() : outOfMemory(), fault);
     this.calls.delete(id);
     resolve(value);
   }
 
   async start() {
     const { "script.js": script, "program.wasm": stored } = contents.runtime;
-    const program = await loading(stored, keptBytes);
+    const program = await loading(stored, keptBlob);
     const worker = (this.worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" }));
     worker.onmessage = ({ data }) => worker === this.worker && this.hear(data);
-    worker.onerror = (event) => worker === this.worker && this.fail(event.message ? outOfMemory() : lost(), event.message);
+    worker.onerror = (event) => worker === this.worker && this.fail(event.message ? outOfMemory() : brokeOff(), event.message);
     await this.call(worker, "start", { script: addressOf(script), program, threads: this.threads });
     return worker;
   }
 
-  /** Resolves with the worker that holds the graph. `fetch()` gives its bytes. */
-  load(graph, fetch = () => loading(graph, bytesOf)) {
-    const name = addressOf(graph);
+  /** Resolves with the worker that holds the graph. `fetch()` gives its blob. */
+  load(graph, fetch = () => loading(graph, blobOf)) {
+    const name = keyOf(graph);
     return this.recall(name, async () => {
-      const [worker, bytes] = await Promise.all([this.recall("worker", () => this.start()), fetch()]);
-      await this.call(worker, "load", { name, bytes }, [bytes.buffer]);
+      const [worker, blob] = await Promise.all([this.recall("worker", () => this.start()), fetch()]);
+      await this.call(worker, "load", { name, blob, weightsFrom: graph.parts[0][1] });
       return worker;
-    }).catch((error) => Promise.reject(error instanceof RangeError ? new Error(outOfMemory()) : error));
+    });
   }
 
   async run(graph, inputs) {
-    return this.call(await this.load(graph), "run", { name: addressOf(graph), inputs });
+    return this.call(await this.load(graph), "run", { name: keyOf(graph), inputs });
   }
 }
 
@@ -82,7 +81,7 @@ export async function reportCrash() {
 export async function runBackbone({ graph, large }, rgba) {
   if (!large) return runner.run(graph, { rgba });
   const sentence = t`Loading the image backbone, ${Math.round(sizeOf(graph) / 1e6)} MB. Your photo stays on this device.`;
-  const fetch = () => showing(sentence, async (advance) => bytesOf(graph, advance, await cacheFor(large)), sizeOf(graph));
+  const fetch = () => showing(sentence, async (advance) => blobOf(graph, advance, await cacheFor(large)), sizeOf(graph));
   noteWork(true).catch(() => null);
   return showing(t`Looking at the photo…`, async () => {
     await forBackbones.load(graph, fetch);

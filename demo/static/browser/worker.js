@@ -7,12 +7,15 @@ let queue = Promise.resolve(); // the runtime takes one call at a time
 const WORK = {
   async start({ script, program, threads }) {
     ort = await import(script);
-    Object.assign(ort.env.wasm, { wasmBinary: program, numThreads: threads });
+    Object.assign(ort.env.wasm, { wasmBinary: await program.arrayBuffer(), numThreads: threads });
     ort.env.logLevel = "error";
   },
 
-  async load({ name, bytes }) {
-    sessions.set(name, await ort.InferenceSession.create(bytes, { logSeverityLevel: 3 }));
+  async load({ name, blob, weightsFrom }) {
+    const [graph, weights] = await Promise.all([blob.slice(0, weightsFrom), blob.slice(weightsFrom)].map((part) => part.arrayBuffer()));
+    const externalData = [{ path: "weights", data: weights }];
+    sessions.set(name, await ort.InferenceSession.create(graph, { externalData, logSeverityLevel: 3 }));
+    weights.transfer?.(0); // frees it now: the runtime has its own copy
   },
 
   /** A tensor is `{ type, data, dims }`. Inputs that the graph has no use for are left out. */

@@ -18,7 +18,7 @@ lint: $(VENV)/has-dev node_modules/has-linter
 	node_modules/.bin/eslint --max-warnings 0 demo san_core
 
 space: $(VENV)/has-app
-	$(BIN)/python -m scripts.upload_space $(NAME)
+	$(BIN)/python -m scripts.upload_space $(NAME) $(if $(filter-out 0,$(STATIC)),--static) $(if $(MODEL),--model "$(MODEL)")
 
 rehearsal: $(VENV)/has-dev
 	$(BIN)/python -m scripts.rehearse_space $(ARGS)

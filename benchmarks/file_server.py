@@ -49,7 +49,7 @@ class FileServer(ThreadingHTTPServer):
 def serving_files(folder: Path, isolating: bool = False) -> Iterator[FileServer]:
     """With `isolating`, it sends the headers that let a page use threads."""
     server = FileServer(folder, isolating)
-    Thread(target=server.serve_forever, daemon=True).start()
+    Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
     try:
         yield server
     finally:

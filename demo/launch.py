@@ -81,7 +81,6 @@ def _without_collecting() -> Iterator[None]:
 
 
 def _export(folder: Path, model: str | None, plugin: Plugin) -> None:
-    os.environ.setdefault("TORCH_CPP_LOG_LEVEL", "ERROR")  # its exporter warns of every LSTM
     from demo.export.site import export
 
     run_plugins(plugin)

@@ -1,13 +1,19 @@
-"""Create or update a Hugging Face Space from this checkout: `make space NAME=you/san-explorer`."""
+"""Create or update a Hugging Face Space from this checkout: `make space NAME=you/san-explorer`.
+
+With `STATIC=1` it is the page that needs no server, and `MODEL=FILE` is as `--model` there.
+"""
 
 import argparse
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from huggingface_hub import HfApi, SpaceHardware, get_token
+from huggingface_hub import HfApi, SpaceCardData, SpaceHardware, get_token
+
+from san_core.errors import InputError
 
 ROOT = Path(__file__).parents[1]
 FOLDERS = ("demo", "san_core", "assets", "checkpoints", "docs")
@@ -43,14 +49,43 @@ def upload(name: str, hub: HfApi, checkout: Path = ROOT) -> str:
     return space.url
 
 
+def upload_static(name: str, hub: HfApi, model: str | None = None) -> str:
+    """Returns the Space's address. One that runs Python is never replaced."""
+    from demo.export.site import ISOLATING, PAGE, export  # slow to import
+
+    with TemporaryDirectory() as folder:
+        export(Path(folder), model)
+        settings = {"title": "SAN Explorer", "emoji": "🔦", "sdk": "static", "license": "mit"}
+        card = SpaceCardData(**settings, custom_headers=ISOLATING)  # type: ignore[arg-type]
+        (Path(folder) / "README.md").write_text(f"---\n{card.to_yaml()}\n---\n", "utf-8")
+        space = hub.create_repo(name, repo_type="space", space_sdk="static", exist_ok=True)
+        if hub.space_info(space.repo_id).sdk not in ("static", None):
+            raise InputError(f"{space.repo_id} is not a static Space: choose another NAME.")
+        hub.upload_folder(
+            repo_id=space.repo_id,
+            repo_type="space",
+            folder_path=folder,
+            delete_patterns=[f"{PAGE}/*"],
+            commit_message="Upload SAN Explorer",
+        )
+    return space.url
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make space", description=__doc__)
     parser.add_argument("name", metavar="NAME=you/san-explorer")
-    name = parser.parse_args().name
+    parser.add_argument("--static", action="store_true", help="STATIC=1")
+    parser.add_argument("--model", help="MODEL=FILE")
+    given = parser.parse_args()
+    if given.model and not given.static:
+        sys.exit("MODEL needs STATIC=1. For a Space with a server, add the file to checkpoints/.")
     if not get_token():
         sys.exit("Sign in to Hugging Face first: run .venv/bin/hf auth login, or set HF_TOKEN.")
     try:
-        print(f"Uploaded. The Space is building at {upload(name, HfApi())}")
+        send = partial(upload_static, model=given.model) if given.static else upload
+        print(f"Uploaded. The Space is building at {send(given.name, HfApi())}")
+    except InputError as error:
+        sys.exit(str(error))
     except subprocess.CalledProcessError:
         sys.exit("Only files that git tracks are uploaded: run this in a clone of the repository.")
     except Exception as error:  # what a dead connection raises depends on the hub's HTTP library

@@ -12,6 +12,7 @@ import pytest
 from huggingface_hub import HfApi, RepoUrl, metadata_load
 from packaging.requirements import Requirement
 
+from san_core import InputError
 from san_core.backbones import siglip
 from san_core.checkpoint import read_checkpoint
 from scripts import upload_space
@@ -100,3 +101,42 @@ def test_a_failed_upload_ends_in_a_sentence(monkeypatch):
     monkeypatch.setattr("sys.argv", ["upload_space", "ada/san"])
     with pytest.raises(SystemExit, match="failed: no route to the hub"):
         upload_space.main()
+
+
+@pytest.fixture
+def static_hub(monkeypatch):
+    def export(folder, model):
+        (folder / "index.html").write_text(f"with {model}")
+
+    monkeypatch.setattr("demo.export.site.export", export)
+    hub = create_autospec(HfApi, instance=True)
+    hub.create_repo.return_value = RepoUrl("https://huggingface.co/spaces/ada/san")
+    hub.space_info.return_value.sdk = "static"
+    return hub
+
+
+def test_a_static_space_gets_the_export_and_the_headers_for_threads(static_hub):
+    sent = {}
+
+    def receive(folder_path, **_):
+        sent.update(metadata_load(Path(folder_path) / "README.md"))
+        sent["page"] = (Path(folder_path) / "index.html").read_text()
+
+    static_hub.upload_folder.side_effect = receive
+    upload_space.upload_static("san", static_hub, "mine.safetensors")
+    assert (sent["sdk"], sent["page"]) == ("static", "with mine.safetensors")
+    assert sent["custom_headers"]["cross-origin-opener-policy"] == "same-origin"
+    assert static_hub.create_repo.call_args.kwargs["space_sdk"] == "static"
+
+
+def test_a_static_space_never_replaces_one_that_runs_python(static_hub):
+    static_hub.space_info.return_value.sdk = "gradio"
+    with pytest.raises(InputError, match="not a static Space"):
+        upload_space.upload_static("san", static_hub)
+    static_hub.upload_folder.assert_not_called()
+
+
+@pytest.mark.parametrize(("setting", "is_static"), [("STATIC=1", True), ("STATIC=0", False)])
+def test_make_passes_static_on(setting, is_static):
+    printed = subprocess.check_output(["make", "-n", "space", "NAME=ada/san", setting], cwd=ROOT)
+    assert (b"upload_space ada/san --static" in printed) == is_static

@@ -80,9 +80,15 @@ def _traced(
             output_names=list(function(**inputs)),
             dynamic_axes={name: [0] for name in ANY_LENGTH if name in inputs},
             opset_version=OPSET,
+            operator_export_type=torch.onnx.OperatorExportTypes.ONNX_FALLTHROUGH,
             dynamo=False,  # the newer exporter cannot follow a packed LSTM
         )
-    return onnx.load_from_string(file.getvalue())
+    model = onnx.load_from_string(file.getvalue())
+    if lacking := sorted({node.op_type for node in model.graph.node if node.domain}):
+        raise InputError(f"This model has a step that ONNX lacks: replace {', '.join(lacking)}.")
+    for order in (a for node in model.graph.node for a in node.attribute if a.name == "perm"):
+        order.ints[:] = [axis % len(order.ints) for axis in order.ints]  # `movedim` leaves -1s
+    return model
 
 
 class _SteeringByTensors(Steering):
@@ -94,11 +100,13 @@ class _SteeringByTensors(Steering):
 
     def of(self, layer: int) -> Steer:
         blocked, forced, kept = (tensor[layer] for tensor in self.tensors)
-        block, force = Steering(blocked={0: blocked}).of(0), Steering(forced={0: forced}).of(0)
-        assert block and force
-        return lambda scores, own: (
-            kept * force(scores, torch.where(blocked.any(), block(scores, own), own))
-        )
+
+        def steer(scores: Tensor, own: Tensor) -> Tensor:
+            block = Steering(blocked={0: blocked}).of(0)
+            p = torch.where(blocked.any(), block(scores, own), own)  # type: ignore[misc]
+            return kept * torch.where(forced.sum() > 0, forced, p)
+
+        return steer
 
 
 def network_graphs(network: SAN) -> dict[str, onnx.ModelProto]:
@@ -137,21 +145,14 @@ def network_graphs(network: SAN) -> dict[str, onnx.ModelProto]:
         features = torch.randn(regions * sizes.channels, generator=chance).half()
         tokens = torch.randint(1, sizes.words, (3 + seed,), generator=chance, dtype=torch.int32)
         blocked, forced = torch.zeros(2, layers * regions)
-        blocked[: regions // 2], forced[-1] = seed, seed * (layers > 1)
+        blocked[: regions // 2], forced[-2:] = seed, seed * (layers > 1) / 2
         steering = {"blocked": blocked, "forced": forced, "kept": torch.ones(layers)}
         named = torch.zeros(1 + seed, dtype=torch.int32)
         question = {"tokens": tokens, **steering, "named": named, **see(features)}
         return {"features": features}, question
 
     (photo, question), (other_photo, other_question) = sample(0), sample(1)
-    try:
-        graphs = {
-            "see": _traced(see, photo, network),
-            "ask": _traced(ask, question, network),
-        }
-    except RuntimeError as error:
-        cause = str(error).splitlines()[0]
-        raise InputError(f"This model has a step that ONNX lacks: {cause}") from error
+    graphs = {"see": _traced(see, photo, network), "ask": _traced(ask, question, network)}
     _require_same(graphs["see"], see, other_photo)
     _require_same(graphs["ask"], ask, other_question)
     return graphs

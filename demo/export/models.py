@@ -19,6 +19,7 @@ from demo.tabs.how import neighbour_rates
 from san_core.backbones.backbone import Backbone
 from san_core.backbones.transformer import Transformer
 from san_core.checkpoint import Checkpoint
+from san_core.inference.predictor import features_of
 from san_core.inspection.self_attention import self_attention
 from san_core.inspection.words import encode_question, similar_words
 from san_core.photos.loading import read_photo
@@ -33,10 +34,9 @@ def backbone_json(backbone: Backbone, examples: list[Photo], files: Files) -> di
         return {"graph": files.add_graph(exactly(backbone_graph(backbone)))}
 
     def seen(photo: Photo) -> dict[str, Any]:
-        picture = read_photo(photo.source)
-        found = {"features": backbone.regions([picture]).numpy()}
+        found = {"features": features_of(backbone, photo.source).numpy()}
         if isinstance(backbone.module, Transformer):
-            found["self_attention"] = self_attention(backbone, picture)
+            found["self_attention"] = self_attention(backbone, read_photo(photo.source))
         return {name: files.add(numbers.tobytes(), "bin") for name, numbers in found.items()}
 
     return {

@@ -39,9 +39,15 @@ def _photo(key: Hashable, image: PhotoSource) -> Image.Image:
     return read_photo(image)
 
 
-@cached(LRUCache(128), key=lambda key, *_: key, condition=Condition())  # about 0.3 MB each
-def _features(key: Hashable, backbone: Backbone, photo: Image.Image) -> Tensor:
-    return backbone.regions([photo])
+@cached(LRUCache(128), key=lambda backbone, key, _: (backbone.token, key), condition=Condition())
+def _features(backbone: Backbone, key: Hashable, photo: Image.Image) -> Tensor:
+    return backbone.regions([photo])  # about 0.3 MB
+
+
+def features_of(backbone: Backbone, image: PhotoSource) -> Tensor:
+    """(1, regions, channels), from the memory that `Model.ask` uses."""
+    key = content_key(image)
+    return _features(backbone, key, _photo(key, image))
 
 
 def backbone_of(checkpoint: Checkpoint) -> Backbone:
@@ -182,7 +188,7 @@ class Model:
         attrgetter("_recent"), key=lambda _self, key, _photo: key, condition=attrgetter("_seeing")
     )
     def _regions(self, key: Hashable, photo: Image.Image) -> Regions:
-        return self.network.see(_features((self.backbone.token, key), self.backbone, photo).float())
+        return self.network.see(_features(self.backbone, key, photo).float())
 
     @in_full_precision()
     def _run(

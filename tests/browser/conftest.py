@@ -9,10 +9,14 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
+from benchmarks.file_server import serving_files
+from demo.export.site import export
 from demo.launch import launch
+from demo.opening import FIRST, Opening
 from demo.site import Site
+from tests.browser import webkit
 
-PATIENCE_MS = 90_000
+PATIENCE_MS = 30_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -60,6 +64,15 @@ def firefox(playwright):
     if not program:
         pytest.skip("Firefox is not installed: put firefox-esr or firefox on the PATH.")
     return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+
+
+@pytest.fixture(scope="module")
+def safari(tmp_path_factory):
+    if not webkit.DRIVER:
+        pytest.skip("WebKit is not installed: put WebKitWebDriver and Xvfb on the PATH.")
+    with webkit.started(tmp_path_factory.mktemp("home")) as browser:
+        browser.set_window_size(1366, 950)
+        yield browser
 
 
 @pytest.fixture(params=["chromium", "firefox"])
@@ -180,3 +193,21 @@ def visit(browse, request):
 @pytest.fixture
 def page(visit):
     return visit()
+
+
+@pytest.fixture(scope="session")
+def export_folder(tmp_path_factory, tiny_file):
+    """A web site's top folder, with an export in `course/week 3/` that offers `tiny` too."""
+    folder = tmp_path_factory.mktemp("web")
+    with pytest.MonkeyPatch.context() as patch:  # so that one export serves all tests
+        patch.setattr(Site, "opening", lambda _: Opening("photos", **FIRST["photos"]))
+        export(folder / "course" / "week 3", str(tiny_file))
+    return folder
+
+
+@pytest.fixture
+def file_server(export_folder):
+    """`file_server.page` is the export's address."""
+    with serving_files(export_folder) as server:
+        server.page = f"{server.url}course/week%203/"
+        yield server

@@ -14,7 +14,7 @@ from demo.tabs import SCRIPTED, STATIC, TABS
 from san_core.drawing.overlay import overlay
 from san_core.scenes import draw
 from san_core.viewer import VIEWER
-from tests.browser import hosts, webkit
+from tests.browser import hosts
 from tests.browser.asking import THINGS
 from tests.browser.canvas import decoded
 
@@ -30,15 +30,6 @@ TOO_NEW = {
         r"(?<!\*/)\n +user-select",  # without its prefix
     ],
 }
-
-
-@pytest.fixture(scope="module")
-def safari(tmp_path_factory):
-    if not webkit.DRIVER:
-        pytest.skip("WebKit is not installed: put WebKitWebDriver and Xvfb on the PATH.")
-    with webkit.started(tmp_path_factory.mktemp("home")) as browser:
-        browser.set_window_size(1366, 950)
-        yield browser
 
 
 @pytest.fixture(scope="module")

@@ -16,7 +16,7 @@ async function phrases({ photo, model }) {
 async function words(asked) {
   const { model, photo, words: all, experiment, choices, answer } = await ask(asked);
   async function without(word, at) {
-    const { logits } = await model.run(photo, all.toSpliced(at, 1), experiment);
+    const { logits } = await model.run(photo, all.filter((_, other) => other !== at), experiment);
     return [word, model.probabilities(logits.at(-1), choices)[model.answerIds.get(answer)]];
   }
   return Promise.all(all.map(without));

@@ -3,6 +3,10 @@
 import { t } from "../viewer/language.js";
 import { contents } from "./files.js";
 import { refusal } from "./messages.js";
+import { examined } from "./photo-files.js";
+
+// By EXIF orientation: the first four numbers of a canvas's transform.
+const TURNS = { 2: [-1, 0, 0, 1], 3: [-1, 0, 0, -1], 4: [1, 0, 0, -1], 5: [0, 1, 1, 0], 6: [0, 1, -1, 0], 7: [0, -1, -1, 0], 8: [0, -1, 1, 0] };
 
 export function canvasOf(width, height, colour) {
   const pen = Object.assign(document.createElement("canvas"), { width, height }).getContext("2d", { willReadFrequently: true });
@@ -19,6 +23,14 @@ export function scaled(picture, scale) {
   return pen.canvas;
 }
 
+function turned(picture, turn) {
+  const [width, height] = turn[0] ? [picture.width, picture.height] : [picture.height, picture.width];
+  const pen = canvasOf(width, height, "white");
+  pen.setTransform(...turn, width / 2, height / 2);
+  pen.drawImage(picture, -picture.width / 2, -picture.height / 2);
+  return pen.canvas;
+}
+
 /** By its header, before it is decoded. */
 function pixelsIn(file) {
   const image = Object.assign(new Image(), { src: URL.createObjectURL(file) });
@@ -30,9 +42,11 @@ function pixelsIn(file) {
 export async function decode(file) {
   const { most, working, side } = contents.rules.pixels;
   const unreadable = () => Promise.reject(new Error(t`This browser cannot read ${file.name}: save it as JPEG or PNG, or choose another photo.`));
-  if ((await pixelsIn(file).catch(unreadable)) > most) throw refusal("{0} is over the limit of {1} megapixels: shrink it.", file.name, most / 1e6);
-  const bitmap = await createImageBitmap(file).catch(unreadable);
+  const { blob, orientation, whole } = await examined(file).catch(unreadable);
+  if (!whole) throw refusal("{0} is damaged or cut short: save it again.", file.name);
+  if ((await pixelsIn(blob).catch(unreadable)) > most) throw refusal("{0} is over the limit of {1} megapixels: shrink it.", file.name, most / 1e6);
+  const bitmap = await createImageBitmap(blob).catch(unreadable);
   const canvas = scaled(bitmap, Math.min(Math.sqrt(working / (bitmap.width * bitmap.height)), side / Math.max(bitmap.width, bitmap.height)));
   bitmap.close();
-  return canvas;
+  return TURNS[orientation] ? turned(canvas, TURNS[orientation]) : canvas;
 }

@@ -5,7 +5,7 @@ import { outputOf } from "./features.js";
 import { contents, jsonOf } from "./files.js";
 import { memory } from "./memory.js";
 import { refusal } from "./messages.js";
-import { matrixOf, range, rowsOf, softmax } from "./numbers.js";
+import { matrixOf, rowsOf, slicesOf, softmax } from "./numbers.js";
 import { runner } from "./runner.js";
 import { checked, steeringOf } from "./steering.js";
 import { Vocabulary } from "./words.js";
@@ -42,7 +42,7 @@ class Model {
     const ids = { tokens: { type: "int32", data: this.vocabulary.encode(words) }, named: { type: "int32", data: Int32Array.from(named) } };
     const outputs = await runner.run(this.files.ask, { ...regions, ...steering, ...ids });
     const maps = outputs.attention ? matrixOf(outputs.attention) : [];
-    return { ...outputs, v: regions.v, logits: matrixOf(outputs.logits), attention: maps.map((map) => rowsOf(map, this.grid)) };
+    return { ...outputs, v: regions.v, logits: slicesOf(outputs.logits.data, this.answers.length), attention: maps.map((map) => rowsOf(map, this.grid)) };
   }
 
   /** Over the answers that the question offers, if it offers any. */
@@ -51,11 +51,11 @@ class Model {
   }
 
   ranking(probabilities, choices) {
-    const best = [];
-    for (const id of range(0, probabilities.length)) {
-      const place = best.findLastIndex((other) => probabilities[other] >= probabilities[id]) + 1;
-      best.splice(place, 0, id);
-      best.length = Math.min(best.length, contents.rules.top, choices.length || Infinity);
+    const [best, count] = [[], Math.min(contents.rules.top, choices.length || Infinity)];
+    for (let id = 0; id < probabilities.length; id++) {
+      if (probabilities[id] <= probabilities[best[count - 1]]) continue;
+      best.splice(best.findLastIndex((other) => probabilities[other] >= probabilities[id]) + 1, 0, id);
+      best.splice(count);
     }
     return best.map((id) => [this.answers[id], probabilities[id]]);
   }

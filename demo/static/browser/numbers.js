@@ -4,8 +4,10 @@ export const range = (from, to) => Array.from({ length: Math.max(0, to - from) }
 export const total = (values) => values.reduce((sum, value) => sum + value, 0);
 export const argmax = (values) => values.reduce((best, value, at) => (value > values[best] ? at : best), 0);
 
+export const slicesOf = (values, length) => range(0, values.length / length).map((row) => values.slice(row * length, (row + 1) * length));
+
 /** A flat array as plain rows of that length. */
-export const rowsOf = (values, length) => range(0, values.length / length).map((row) => Array.from(values.slice(row * length, (row + 1) * length)));
+export const rowsOf = (values, length) => slicesOf(values, length).map((row) => [...row]);
 
 /** A tensor as rows along its last axis. */
 export const matrixOf = ({ data, dims }) => rowsOf(data, dims.at(-1));

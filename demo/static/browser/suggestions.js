@@ -6,7 +6,7 @@ import { knownOf, verdictOn } from "./answers.js";
 import { contents } from "./files.js";
 import { memory } from "./memory.js";
 import { modelNamed } from "./model.js";
-import { argmax, matrixOf, range, total } from "./numbers.js";
+import { argmax, range, slicesOf, total } from "./numbers.js";
 import { questionsOn } from "./scene-questions.js";
 
 const recent = memory(24);
@@ -18,7 +18,7 @@ async function thingsIn(model, photo) {
   const likely = (name, { probabilities } = whole) => probabilities[model.answerIds.get(name)];
   const subject = all[argmax(all.map((name) => likely(name)))];
   const names = all.filter((name) => common.includes(name) || name === subject);
-  const votes = matrixOf(whole.trace.names).map((logits) => argmax(names.map((name) => logits[model.answerIds.get(name)])));
+  const votes = slicesOf(whole.trace.names.data, model.answers.length).map((logits) => argmax(names.map((name) => logits[model.answerIds.get(name)])));
   const found = names.map((name, at) => {
     const regions = votes.map((vote) => Number(vote === at));
     return { name, regions, weight: likely(name) + total(regions) / regions.length };

@@ -3,25 +3,32 @@
 import { t } from "./language.js";
 
 const upTo = (count) => [...Array(count).keys()];
-const total = (values) => values.reduce((sum, value) => sum + value, 0);
 const whole = (part) => `${Math.round(100 * part)}%`;
 
 const bell = (width, side) => upTo(side).map((from) => Float64Array.from(upTo(side), (to) => Math.exp(-0.5 * ((from - to) / (width * side)) ** 2)));
 
-function dot(a, b) {
+// These run for every point of every map while someone types, so they are plain loops.
+
+function total(values) {
   let sum = 0;
-  for (let at = 0; at < a.length; at++) sum += a[at] * b[at];
+  for (let at = 0; at < values.length; at++) sum += values[at];
   return sum;
 }
 
-/** `mix` applied along the rows of a square, then along its columns. The result is one flat list. */
+function addTo(sums, values, weight) {
+  if (weight) for (let at = 0; at < sums.length; at++) sums[at] += weight * values[at];
+}
+
+/** Spreads each entry of a square along its row, then its column: `mix[from]` has the weights. The result is one flat list. */
 function mixed(square, mix) {
-  const side = mix.length;
-  const [column, result] = [new Float64Array(square.length), new Float64Array(side ** 2)];
-  for (let x = 0; x < side; x++) {
-    for (let y = 0; y < square.length; y++) column[y] = dot(square[y], mix[x]);
-    for (let y = 0; y < side; y++) result[y * side + x] = dot(column, mix[y]);
-  }
+  const side = mix[0].length;
+  const [row, result] = [new Float64Array(side), new Float64Array(side ** 2)];
+  square.forEach((values, from) => {
+    if (!total(values)) return;
+    row.fill(0);
+    for (let x = 0; x < values.length; x++) addTo(row, mix[x], values[x]);
+    for (let y = 0; y < side; y++) addTo(result.subarray(y * side, (y + 1) * side), row, mix[from][y]);
+  });
   return result;
 }
 
@@ -36,7 +43,7 @@ const overlap = (one, other) => share(one, (at) => other.inside[at]);
 
 export class Outliner {
   constructor(rule) {
-    Object.assign(this, { rule, known: new WeakMap(), near: bell(rule.blur, rule.side), far: bell(2 * rule.blur, rule.side) });
+    Object.assign(this, { rule, known: new WeakMap(), spreads: [], near: bell(rule.blur, rule.side), far: bell(2 * rule.blur, rule.side) });
   }
 
   /** { density, edge, inside, area, held }, or null for a map that is too flat to have an outline. */
@@ -45,31 +52,45 @@ export class Outliner {
     return this.known.get(map);
   }
 
+  /** For each of `grid` regions in a row, its weight at each point. A flat map stays flat up to its border. */
+  spreadOf(grid) {
+    const { side } = this.rule;
+    const regions = upTo(grid).map(() => new Float64Array(side));
+    this.near.forEach((weights, point) => {
+      const sum = total(weights);
+      weights.forEach((weight, at) => (regions[Math.floor(((at + 0.5) * grid) / side)][point] += weight / sum));
+    });
+    return regions;
+  }
+
   measure(map) {
     const { side, holds, least, faint } = this.rule;
-    const spread = this.near.map((weights) => {
-      const [regions, sum] = [new Float64Array(map.length), total(weights)];
-      weights.forEach((weight, at) => (regions[Math.floor(((at + 0.5) * map.length) / side)] += weight / sum));
-      return regions;
-    });
-    const smooth = mixed(map.map((row) => Float64Array.from(row)), spread);
-    const mean = total(smooth) / side ** 2;
-    const density = smooth.map((value) => value / mean);
-    let left = holds * side ** 2;
-    const edge = Math.max(least, density.toSorted().findLast((value) => (left -= value) <= 0) - 1e-6);
-    const inside = density.map((value) => (value >= edge ? value : 0));
-    const held = total(inside) / side ** 2;
-    return held >= faint ? { density, edge, inside, held, area: inside.filter(Boolean).length / side ** 2 } : null;
+    const points = side ** 2;
+    const smooth = mixed(map, (this.spreads[map.length] ??= this.spreadOf(map.length)));
+    const [density, inside] = [new Float64Array(points), new Float64Array(points)];
+    addTo(density, smooth, points / total(smooth));
+    let [left, count] = [holds * points, 0];
+    for (let at = 0; at < points; at++) if (density[at] >= least) smooth[count++] = density[at];
+    const edge = Math.max(least, (smooth.subarray(0, count).sort().findLast((value) => (left -= value) <= 0) ?? 0) - 1e-6);
+    count = 0;
+    for (let at = 0; at < points; at++) {
+      if (density[at] < edge) continue;
+      inside[at] = density[at];
+      count++;
+    }
+    const held = total(inside) / points;
+    return held >= faint ? { density, edge, inside, held, area: count / points } : null;
   }
 
   /** The point inside that has the most outlined attention around it, in fractions of the photo. */
   centre(outline) {
     const { side } = this.rule;
     if (outline.peak == null) {
-      const rows = upTo(side).map((row) => outline.inside.slice(row * side, (row + 1) * side));
-      const around = mixed(rows, this.far).map((value, at) => outline.inside[at] && value);
-      const most = around.reduce((a, b) => Math.max(a, b));
-      outline.peak = around.findIndex((value) => value > (1 - 1e-4) * most);
+      const { inside } = outline;
+      const around = mixed(upTo(side).map((row) => inside.subarray(row * side, (row + 1) * side)), this.far);
+      let most = 0;
+      for (let at = 0; at < around.length; at++) if (inside[at]) most = Math.max(most, around[at]);
+      outline.peak = around.findIndex((value, at) => inside[at] && value > (1 - 1e-4) * most);
     }
     return this.pointAt(outline.peak);
   }
@@ -134,13 +155,14 @@ export class Outliner {
     const value = (corner) => at(...corner);
     const crossing = (out, within) => {
       const part = (edge - value(out)) / (value(within) - value(out));
-      return { key: `${out} ${within}`, point: out.map((from, axis) => (from + part * (within[axis] - from) + 0.5) / side) };
+      return { key: (out[0] + within[0]) * 4 * side + out[1] + within[1], point: out.map((from, axis) => (from + part * (within[axis] - from) + 0.5) / side) };
     };
     const next = new Map();
     for (let y = -1; y < side; y++) {
-      for (let x = -1; x < side; x++) {
-        const count = (at(x, y) >= edge) + (at(x + 1, y) >= edge) + (at(x, y + 1) >= edge) + (at(x + 1, y + 1) >= edge);
-        if (count % 4 === 0) continue; // most squares lie wholly on one side
+      for (let x = -1, right = 0; x < side; x++) {
+        const left = right;
+        right = (at(x + 1, y) >= edge) + (at(x + 1, y + 1) >= edge);
+        if ((left + right) % 4 === 0) continue; // most squares lie wholly on one side
         const corners = [[x, y], [x + 1, y], [x + 1, y + 1], [x, y + 1]];
         const within = corners.map((corner) => value(corner) >= edge);
         for (let from = 0; from < 4; from++) {

@@ -45,7 +45,7 @@ const spanOf = ({ width, height }) => Math.min(Math.max(width, 1.4 * height), 2.
 
 export function canvasOf(image, width = image.width, height = image.height) {
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
-  canvas.getContext("2d").drawImage(image, 0, 0, width, height);
+  Object.assign(canvas.getContext("2d"), { imageSmoothingQuality: "high" }).drawImage(image, 0, 0, width, height);
   return canvas;
 }
 

@@ -6,8 +6,9 @@ import { canvasOf } from "./overlay.js";
 import { layerDisc } from "./widgets.js";
 
 const COVER = "rgb(128 128 128)";
-const KEPT = 3;
+const KEPT = 6;
 const SMALLEST = 448; // pixels: a tiny photo still gets a whole map, with smooth lines
+const WORTH_SHRINKING = 0.8;
 
 export async function loadImage(src) {
   const image = Object.assign(new Image(), { src });
@@ -15,18 +16,21 @@ export async function loadImage(src) {
   return image;
 }
 
-const recent = []; // [image, cover, canvas], shared by the panels of a row
+const recent = []; // [image, key, canvas], shared by the panels of a row
 
-/** The image on a canvas, with the `cover` boxes painted grey. */
-function covered(image, cover) {
-  const known = recent.find((entry) => entry[0] === image && entry[1] === String(cover));
+/** The image on a canvas, with the `cover` boxes painted grey. Pixels beyond the `room` across would only slow its drawing. */
+function covered(image, cover, room) {
+  const least = SMALLEST / Math.max(image.naturalWidth, image.naturalHeight);
+  const enough = Math.max(least, room / image.naturalWidth);
+  const zoom = enough < WORTH_SHRINKING ? enough : Math.max(1, least);
+  const [width, height] = [image.naturalWidth, image.naturalHeight].map((side) => Math.max(1, Math.round(side * zoom)));
+  const key = `${width} ${cover}`;
+  const known = recent.find((entry) => entry[0] === image && entry[1] === key);
   if (known) return known[2];
-  const zoom = Math.max(1, SMALLEST / Math.max(image.naturalWidth, image.naturalHeight));
-  const [width, height] = [image.naturalWidth, image.naturalHeight].map((side) => Math.round(side * zoom));
   const pen = Object.assign(canvasOf(image, width, height).getContext("2d"), { fillStyle: COVER });
   for (const [x0, y0, x1, y1] of cover) pen.fillRect(x0 * width, y0 * height, (x1 - x0) * width, (y1 - y0) * height);
   recent.splice(KEPT - 1);
-  recent.unshift([image, String(cover), pen.canvas]);
+  recent.unshift([image, key, pen.canvas]);
   return pen.canvas;
 }
 
@@ -62,7 +66,7 @@ export class Panel {
    * show the region under the pointer together.
    */
   constructor({ scale, load = loadImage, title = "", group = new Set() }) {
-    Object.assign(this, { scale, load, group: group.add(this), shown: {}, image: null });
+    Object.assign(this, { scale, load, group: group.add(this), shown: {}, image: null, room: Infinity });
     this.canvas = h("canvas", { role: "img" });
     this.marks = h("div", { class: "marks" });
     this.numbers = h("div", { class: "numbers", "aria-hidden": true });
@@ -72,6 +76,7 @@ export class Panel {
     this.caption = h("figcaption", {}, title);
     this.element = h("figure", { class: "panel" }, this.caption, this.frame, this.summary);
     this.element.redraw = () => this.draw();
+    new ResizeObserver(([{ contentRect }]) => contentRect.width && this.fit(Math.round(contentRect.width * devicePixelRatio))).observe(this.frame);
     for (const type of ["pointerdown", "pointermove"]) {
       this.frame.addEventListener(type, (event) => this.pointAll(this.pointOf(event)));
     }
@@ -108,10 +113,16 @@ export class Panel {
     this.point(this.pointer);
   }
 
+  fit(room) {
+    const grown = room > this.room;
+    this.room = room;
+    if (grown) requestAnimationFrame(() => this.draw());
+  }
+
   draw() {
     if (!this.image) return;
     const { map, layer = 1, looks = [], arrows, cover = [], picture } = this.shown;
-    const photo = covered(this.image, cover);
+    const photo = covered(this.image, cover, this.room);
     const { width, height } = photo;
     if (this.canvas.width !== width || this.canvas.height !== height) Object.assign(this.canvas, { width, height });
     const pen = this.canvas.getContext("2d");

@@ -77,7 +77,8 @@ def examples(page: Page, model: san_core.Model) -> None:
 
 def uploads(page: Page, model: san_core.Model, photos: list[Path]) -> None:
     page.evaluate(CHOOSER)
-    same, firsts, furthers, pythons = [], [], [], []
+    same, firsts, pythons = [], [], []
+    furthers: list[float] = []
     with page_memory() as memory:
         for photo in photos:
             page.set_input_files("#any-file", photo)

@@ -98,5 +98,6 @@ def _contents(site: Site, runtime: dict[str, bytes], files: Files) -> dict[str, 
         "rules": replies.rules(site),
         "photos": {photo.ref: photo_json(site, photo, files) for photo in photos},
         "models": models,
-        "toy": files.add_graph(exactly(toy_graph())),
+        # Fused steps would round its doubles to floats, and a half would no longer go up.
+        "toy": {**files.add_graph(exactly(toy_graph())), "optimisation": "basic"},
     }

@@ -180,7 +180,7 @@ def text_json() -> dict[str, Any]:
     return {
         **{name.partition("_")[0]: getattr(spacy, name).__self__ for name in searches},
         "specials": {text: [token.text for token in spacy(text)] for text in specials},
-        "marks": {chr(mark): chr(plain) if plain else "" for mark, plain in _MARKS.items()},  # type: ignore[arg-type]
+        "marks": {chr(mark): chr(plain) if plain else "" for mark, plain in _MARKS.items()},
         "imageMarker": _IMAGE_MARKER,
         "han": _HAN,
         "english": sorted(_ENGLISH),

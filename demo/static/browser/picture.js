@@ -15,7 +15,7 @@ const [WIDTH, SLIDE_HEIGHT, MARGIN, GAP] = [1920, 1080, 48, 32];
 const [INK, SOFT, ACCENT] = ["#1b1c24", "#5c5f6e", "#4644c8"];
 const KEY_HEIGHT = 56;
 // The heights of the lines above and below the pictures, in pixels.
-const LINES = { roomy: { question: 76, answer: 76, title: 52, summary: 44, note: 44 }, tight: { question: 50, answer: 50, title: 38, summary: 32, note: 32 } };
+const LINES = { roomy: { question: 76, answer: 76, title: 52, summary: 44, note: 44 }, tight: { question: 50, answer: 50, title: 38, summary: 32, note: 32, gap: 20 } };
 
 /** One line, centred at (x, y), and shrunk until it fits. */
 function write(pen, text, { x = WIDTH / 2, y, height, width = WIDTH - 2 * MARGIN, colour = INK, weight = 400 }) {

@@ -55,7 +55,8 @@ class Runner {
     const name = keyOf(graph);
     return this.recall(name, async () => {
       const [worker, blob] = await Promise.all([this.recall("worker", () => this.start()), fetch()]);
-      await this.call(worker, "load", { name, blob, weightsFrom: graph.parts[0][1] });
+      const given = { name, blob, weightsFrom: graph.parts[0][1], optimisation: graph.optimisation };
+      await showing(t`Loading the model…`, () => this.call(worker, "load", given));
       return worker;
     });
   }

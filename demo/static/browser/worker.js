@@ -11,10 +11,10 @@ const WORK = {
     ort.env.logLevel = "error";
   },
 
-  async load({ name, blob, weightsFrom }) {
+  async load({ name, blob, weightsFrom, optimisation = "all" }) {
     const [graph, weights] = await Promise.all([blob.slice(0, weightsFrom), blob.slice(weightsFrom)].map((part) => part.arrayBuffer()));
     const externalData = [{ path: "weights", data: weights }];
-    sessions.set(name, await ort.InferenceSession.create(graph, { externalData, logSeverityLevel: 3 }));
+    sessions.set(name, await ort.InferenceSession.create(graph, { externalData, graphOptimizationLevel: optimisation, logSeverityLevel: 3 }));
     weights.transfer?.(0); // frees it now: the runtime has its own copy
   },
 

@@ -6,7 +6,7 @@ import shlex
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Thread, current_thread, main_thread
 from typing import TYPE_CHECKING, Annotated, Any
@@ -80,6 +80,22 @@ def _without_collecting() -> Iterator[None]:
         gc.enable()
 
 
+def _preload_backbone() -> None:
+    """On the second core, while Gradio is imported. The page reports any fault when it loads it."""
+    import torch
+
+    from san_core.checkpoint import read_checkpoint
+    from san_core.inference.predictor import backbone_of, needs_download
+
+    def load() -> None:
+        with suppress(InputError):
+            if not needs_download(checkpoint := read_checkpoint("photos", to_run=False)):
+                backbone_of(checkpoint).on(torch.device("cpu"))
+
+    torch.set_num_threads(1)
+    Thread(target=load, daemon=True).start()
+
+
 def _export(folder: Path, model: str | None, plugin: Plugin) -> None:
     from demo.export.site import export
 
@@ -120,6 +136,8 @@ def serve(
         from demo.server.sign_in import class_password
 
         sign_in = {} if password is None else class_password(password)  # before the slow imports
+        if not model:  # another may need a plugin, and a backbone of its own
+            _preload_backbone()
         import demo.layout  # noqa: F401
         from demo.site import Site
     run_plugins(plugin)

@@ -73,6 +73,8 @@ def projection() -> dict[str, Tensor]:
 class ImageBlocks(Transformer):
     """Pixels (photos, 3, size, size) to the layer-normed outputs of `taps`, side by side."""
 
+    mostly_idle = slice(8, None)
+
     def __init__(self, weights: Weights, taps: Sequence[int]) -> None:
         super().__init__()
         self.taps = tuple(taps)

@@ -13,7 +13,7 @@ HEAD_WIDTH = 64
 EPSILON = 1e-6
 
 
-def linear(weights: Weights, *names: str, scale: Tensor | None = None) -> nn.Linear:
+def linear(weights: Weights, *names: str, scale: Tensor | None = None) -> PackableLinear:
     """The named layers side by side as one, with any `scale` of its outputs folded in."""
     weight, bias = (
         torch.cat([weights[f"{name}.{part}"] for name in names]) for part in ("weight", "bias")
@@ -51,7 +51,7 @@ class Block(nn.Module):
         self,
         norms: tuple[nn.LayerNorm, nn.LayerNorm],
         attention: tuple[nn.Linear, nn.Linear],
-        feed_forward: tuple[nn.Linear, nn.Linear],
+        feed_forward: tuple[PackableLinear, PackableLinear],
         activation: Callable[[Tensor], Tensor],
     ) -> None:
         super().__init__()
@@ -74,12 +74,13 @@ class Block(nn.Module):
         q, k, v = self._qkv(x)
         seen = F.scaled_dot_product_attention(q, k, v).transpose(1, 2)
         x = self.out(seen.reshape(photos, tokens, width)).add_(x)
-        return self.down(self.activation(self.up(self.norm2(x)))).add_(x)
+        return self.down.after(self.activation, self.up(self.norm2(x))).add_(x)
 
 
 class Transformer(nn.Module):
     blocks: nn.ModuleList
     tokens: int  # how many it is given at once, in the usual case
+    mostly_idle = slice(0)  # the blocks in which over nine tenths of the hidden units are
 
     def embedded(self, pixels: Tensor) -> Tensor:
         """The first block's input: (photos, tokens, width), of which the regions come last."""
@@ -87,8 +88,11 @@ class Transformer(nn.Module):
 
     def pack(self, rounded: bool = False) -> None:
         """Be quicker on a CPU, at the price of a second copy of the weights."""
-        for layer in self.blocks.modules():
-            if isinstance(layer, PackableLinear) and rounded:
+        sparse = [block.down for block in self.blocks[self.mostly_idle]]
+        for layer in (one for one in self.blocks.modules() if isinstance(one, PackableLinear)):
+            if rounded:
                 layer.round()
-            elif isinstance(layer, PackableLinear):
+            elif layer in sparse:
+                layer.skip_idle()
+            else:
                 layer.pack(self.tokens)

@@ -77,3 +77,14 @@ def test_a_rounded_layer_gives_nearly_the_product_and_keeps_its_weights(layer):
     layer.round()
     assert 0 < (layer(x) - exact).norm() < 0.01 * exact.norm()
     assert layer(x).dtype == layer.weight.dtype == torch.float32
+
+
+@pytest.mark.parametrize("shape", [(1, 197), (3, 5), (1,)])
+@torch.no_grad()
+def test_skipping_idle_inputs_gives_nearly_the_product_for_any_share_of_them(layer, shape):
+    layer.skip_idle()
+    for shift in (0, -8, -100):
+        x = 3 * torch.randn(*shape, 384) + shift
+        torch.testing.assert_close(layer.after(F.gelu, x), layer(F.gelu(x)), atol=3e-5, rtol=0)
+    assert "aten::embedding_bag" in operators(lambda: layer.after(F.gelu, x))
+    assert "aten::embedding_bag" not in operators(lambda: deepcopy(layer).after(F.gelu, x))

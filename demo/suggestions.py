@@ -15,7 +15,7 @@ from san_core.words.answer_list import NOT_NOUNS, listed
 MOST = 7  # as many as fit on two lines
 FOR_ANY_PHOTO = ("What is in the picture?", "Where is this?")
 THINGS, TWO_STEPS = 3, 3  # how many are tried, and how many questions about them are offered
-CLEAR = 3.6  # the least clearness of a further question
+CLEAR = 4.4  # the least clearness of a further question
 WAYS = {"left of": "left", "right of": "right", "above": "up", "below": "down"}
 ANIMALS = ("mammal", "breed", "bird", "reptile", "insect", "sea_animal")
 
@@ -88,10 +88,10 @@ def _frames(family: str) -> Iterator[tuple[str, str]]:
 
 
 def _clearness(result: Result, thing: Found, way: str) -> float:
-    """How well it shows the two steps, from 0 to about 6."""
+    """How well it shows the two steps, from 0 to about 8."""
     first, last = (outline_of(result.attention[at]) for at in (0, -1))
     steps = first and last and moved(first, last) and way in ("", direction(first, last))
     on_it = float(result.attention[0][thing.regions].sum() - thing.regions.mean())
     another = _family(result.answer) not in (_family(thing.name), *NOT_NOUNS)
     looks = (2 * first.held if first else 0) + 2 * on_it + 0.4 * bool(steps)
-    return looks + another * (1 + result.top[0][1]) + 2 * min(thing.weight, 0.6)
+    return looks + another * (1 + result.top[0][1]) + 4 * min(thing.weight, 0.6)

@@ -50,17 +50,19 @@ def upload(name: str, hub: HfApi, checkout: Path = ROOT) -> str:
 
 
 def upload_static(name: str, hub: HfApi, model: str | None = None) -> str:
-    """Returns the Space's address. One that runs Python is never replaced."""
-    from demo.export.site import ISOLATING, PAGE, export  # slow to import
+    """Returns the Space's address. Only an earlier export, or an empty Space, is replaced."""
+    from demo.export.site import ISOLATING, NOTICES, PAGE, export  # slow to import
 
+    name = name if "/" in name else hub.get_full_repo_name(name)
+    if hub.repo_exists(name, repo_type="space"):
+        is_export = hub.file_exists(name, f"{PAGE}/{NOTICES.name}", repo_type="space")
+        if not is_export and len(hub.list_repo_commits(name, repo_type="space")) > 1:
+            raise InputError(f"{name} holds other work, which would be lost: choose another NAME.")
     with TemporaryDirectory() as folder:
         export(Path(folder), model)
-        settings = {"title": "SAN Explorer", "emoji": "🔦", "sdk": "static", "license": "mit"}
-        card = SpaceCardData(**settings, custom_headers=ISOLATING)  # type: ignore[arg-type]
+        card = SpaceCardData(title="SAN Explorer", sdk="static", custom_headers=ISOLATING)
         (Path(folder) / "README.md").write_text(f"---\n{card.to_yaml()}\n---\n", "utf-8")
         space = hub.create_repo(name, repo_type="space", space_sdk="static", exist_ok=True)
-        if hub.space_info(space.repo_id).sdk not in ("static", None):
-            raise InputError(f"{space.repo_id} is not a static Space: choose another NAME.")
         hub.upload_folder(
             repo_id=space.repo_id,
             repo_type="space",

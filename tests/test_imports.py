@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[1]
 ENTRY_POINTS = ["__main__", "__init__", "cli", "component", "api"]
 # Each part imports only those after it. docs/code-map.md has them in the same order.
 PARTS = """training evaluation supervision inspection inference viewer drawing checkpoint backbones
-    scenes model data photos words language system""".split()
+    scenes model data photos language words system""".split()
 DEPTH = {name: depth for depth, name in enumerate([*ENTRY_POINTS, *PARTS, "errors"])}
 NETWORKS = ("san_core.model.", "san_core.backbones.")
 WEIGHTS = {"network", "module", "backbone_weights"}  # of a Model, a Backbone and a Checkpoint
@@ -75,7 +75,8 @@ def reaches_into_a_network(source):
 
 
 def test_views_read_results_and_never_a_network():
-    files = set((ROOT / "demo").rglob("*.py")) - {ROOT / "demo/live/worker.py"}  # which trains one
+    no_views = ("live/worker", "export/graphs", "export/models")  # they train one, or export it
+    files = set((ROOT / "demo").rglob("*.py")) - {ROOT / f"demo/{name}.py" for name in no_views}
     assert ROOT / "demo/lesson/steps.py" in files
     found = {file: reaches_into_a_network(file.read_bytes()) for file in files}
     assert {file: names for file, names in found.items() if names} == {}

@@ -245,3 +245,7 @@ def test_a_question_in_another_script_gets_no_answer(question):
 def test_full_width_letters_and_accents_are_still_english():
     case = Case(photo="scene:1", question="Ｗhat colour is the café？", model="scenes")
     assert Site().ask(case).unknown_words == ["café"]
+
+
+def test_a_rare_thing_that_an_upload_may_open_on_gets_its_meaning(language):
+    assert language.gloss("marmot") in language.meaning("What is left of the marmot?")

@@ -4,6 +4,7 @@ import re
 import runpy
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from unittest.mock import Mock, create_autospec
 
@@ -111,7 +112,7 @@ def static_hub(monkeypatch):
     monkeypatch.setattr("demo.export.site.export", export)
     hub = create_autospec(HfApi, instance=True)
     hub.create_repo.return_value = RepoUrl("https://huggingface.co/spaces/ada/san")
-    hub.space_info.return_value.sdk = "static"
+    hub.repo_exists.return_value = False
     return hub
 
 
@@ -129,11 +130,14 @@ def test_a_static_space_gets_the_export_and_the_headers_for_threads(static_hub):
     assert static_hub.create_repo.call_args.kwargs["space_sdk"] == "static"
 
 
-def test_a_static_space_never_replaces_one_that_runs_python(static_hub):
-    static_hub.space_info.return_value.sdk = "gradio"
-    with pytest.raises(InputError, match="not a static Space"):
-        upload_space.upload_static("san", static_hub)
-    static_hub.upload_folder.assert_not_called()
+@pytest.mark.parametrize(("is_export", "commits"), [(True, 5), (False, 1), (False, 2)])
+def test_a_static_space_replaces_only_an_export_or_nothing(static_hub, is_export, commits):
+    static_hub.repo_exists.return_value, static_hub.file_exists.return_value = True, is_export
+    static_hub.list_repo_commits.return_value = [Mock()] * commits
+    is_work = commits == 2
+    with pytest.raises(InputError, match="would be lost") if is_work else nullcontext():
+        upload_space.upload_static("ada/san", static_hub)
+    assert static_hub.upload_folder.called != is_work
 
 
 @pytest.mark.parametrize(("setting", "is_static"), [("STATIC=1", True), ("STATIC=0", False)])

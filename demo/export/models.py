@@ -19,6 +19,7 @@ from demo.tabs.how import neighbour_rates
 from san_core.backbones.backbone import Backbone
 from san_core.backbones.transformer import Transformer
 from san_core.checkpoint import Checkpoint
+from san_core.inference.experiment import Boxes, Experiment
 from san_core.inference.predictor import features_of
 from san_core.inspection.self_attention import self_attention
 from san_core.inspection.words import encode_question, similar_words
@@ -27,22 +28,26 @@ from san_core.words.choices import choices_json
 
 WORDS_AT_ONCE = 256
 
+View = tuple[Photo, Boxes]  # with what covers it
 
-def backbone_json(backbone: Backbone, examples: list[Photo], files: Files) -> dict[str, Any]:
-    """With what it makes of the examples, so that they need not wait for its download."""
+
+def backbone_json(backbone: Backbone, views: list[View], files: Files) -> dict[str, Any]:
+    """With what it makes of `views`, so that they need not wait for its download."""
     if backbone.spec.stored:  # that of scenes is tiny
-        return {"graph": files.add_graph(exactly(backbone_graph(backbone)))}
+        return {"graph": files.add_graph(exactly(backbone_graph(backbone))), "seen": []}
 
-    def seen(photo: Photo) -> dict[str, Any]:
-        found = {"features": features_of(backbone, photo.source).numpy()}
-        if isinstance(backbone.module, Transformer):
-            found["self_attention"] = self_attention(backbone, read_photo(photo.source))
-        return {name: files.add(numbers.tobytes(), "bin") for name, numbers in found.items()}
+    def seen(photo: Photo, cover: Boxes) -> dict[str, Any]:
+        picture = Experiment.checked(cover, None, None).covered(read_photo(photo.source))
+        found = {"features": features_of(backbone, picture if cover else photo.source).numpy()}
+        if isinstance(backbone.module, Transformer) and not cover:
+            found["self_attention"] = self_attention(backbone, picture)
+        stored = {name: files.add(numbers.tobytes(), "bin") for name, numbers in found.items()}
+        return {"view": (photo.ref, cover), **stored}
 
     return {
         "graph": files.add_graph(in_int8(backbone_graph(backbone))),
         "large": backbone.spec.name,
-        "seen": {photo.ref: seen(photo) for photo in (*examples, Photo("blank", BLANK, ""))},
+        "seen": [seen(*view) for view in (*views, (Photo("blank", BLANK, ""), ()))],
     }
 
 

@@ -1,6 +1,6 @@
 """`app.py --export DIR`: DIR/index.html, and all else in DIR/page/."""
 
-import shutil
+from importlib.metadata import distribution
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,10 +12,11 @@ from demo.export import replies
 from demo.export.document import MARK, copy_static, index_html
 from demo.export.files import Files, Stored
 from demo.export.graphs import toy_graph
-from demo.export.models import backbone_json, model_json
+from demo.export.models import View, backbone_json, model_json
 from demo.export.photos import photo_json
 from demo.export.runtime import runtime_files
 from demo.export.weights import exactly
+from demo.lesson.tour import cards, case_of
 from demo.site import Site
 from demo.tabs.failures import SCENES
 from san_core.errors import InputError
@@ -42,12 +43,22 @@ def export(folder: Path, model: str | None = None) -> None:
             files = Files(new / PAGE / "files")
             contents = files.add_json(_contents(site, runtime, files))
             copy_static(static := new / PAGE / "static")
-            shutil.copyfile(NOTICES, new / PAGE / NOTICES.name)
+            (new / PAGE / NOTICES.name).write_text(_notices(), "utf-8")
             (new / INDEX).write_text(index_html(site, static, files, contents), "utf-8")
             if (folder / PAGE).exists():
                 (folder / PAGE).rename(new / "earlier")
             for part in (INDEX, PAGE):
                 (new / part).replace(folder / part)
+
+
+def _notices() -> str:
+    beside = Path(__file__).parents[2] / "LICENSE"  # in a checkout; a wheel has it in its metadata
+    licence = (
+        beside.read_text("utf-8")
+        if beside.is_file()
+        else distribution("san-explorer").read_text("licenses/LICENSE")
+    )
+    return f"{NOTICES.read_text('utf-8')}\n\n{licence}"
 
 
 def _require_room(folder: Path) -> None:
@@ -80,12 +91,15 @@ def _contents(site: Site, runtime: dict[str, bytes], files: Files) -> dict[str, 
     examples = site.album.examples()
     sources = {"photos": [photo.ref for photo in examples], "scenes": SCENES}
     photos = [*examples, *map(site.album.photo, (class_scene.PHOTO, *SCENES))]
+    views: list[View] = [(photo, ()) for photo in examples]
+    covered = (case_of(site, card) for card in cards() if card.cover)
+    views += ((site.album.photo(case.photo), case.experiment.cover) for case in covered)
     models: dict[str, dict[str, Any]] = {}
     backbones: dict[object, Stored] = {}
     for name, entry in tqdm(site.catalogue.public.items(), "Exporting", unit="model", disable=None):
         backbone = entry.model.backbone
         if backbone.token not in backbones:
-            backbones[backbone.token] = files.add_json(backbone_json(backbone, examples, files))
+            backbones[backbone.token] = files.add_json(backbone_json(backbone, views, files))
         worlds = sources if entry.family == "file" else [entry.world]
         models[name] = model_json(entry, examples, files) | {
             "backbone": backbones[backbone.token],

@@ -14,6 +14,7 @@ from san_core.words.object_names import NAMES
 from san_core.words.text import tokenize
 
 COMMON = frozenset((*NAMES, *EVERYDAY))  # a rarer name counts only as the photo's subject
+SUBJECT = 0.1  # the least probability of such a name for "What is this?"
 MINOR = 0.35  # of the greatest weight; a lighter name is often a look-alike
 PRESENT = 0.55  # the least probability of "yes" for "Is there a ...?"
 
@@ -38,7 +39,7 @@ def things_json(checkpoint: Checkpoint) -> dict[str, Any]:
     names = _things(checkpoint)
     unaskable = [name for name in names if not _can_ask_about(checkpoint, name)]
     lists = {"names": names, "common": sorted(COMMON), "unaskable": unaskable}
-    return lists | {"minor": MINOR, "present": PRESENT}
+    return lists | {"minor": MINOR, "present": PRESENT, "leastSubject": SUBJECT}
 
 
 @torch.no_grad()
@@ -47,10 +48,10 @@ def things_in(model: Model, photo: PhotoSource) -> list[Found]:
     ids = model.checkpoint.answer_ids
     whole = model.ask(photo, "What is this?")
     likely = {name: float(whole.probabilities[ids[name]]) for name in _things(model.checkpoint)}
-    if not likely:
+    subject = max(likely, key=likely.__getitem__, default="")
+    names = [n for n in likely if n in COMMON or (n == subject and likely[n] >= SUBJECT)]
+    if not names:
         return []
-    subject = max(likely, key=likely.__getitem__)
-    names = [name for name in likely if name in COMMON or name == subject]
     logits = model.network.w_u(whole.regions.v[0])[:, [ids[name] for name in names]]
     votes = logits.argmax(dim=-1).numpy().reshape(whole.attention[0].shape)
     found = [Found(n, likely[n] + (votes == at).mean(), votes == at) for at, n in enumerate(names)]

@@ -14,6 +14,7 @@ from pathlib import Path
 from san_core.errors import InputError
 from san_core.system.messages import Message, ThingName
 from san_core.system.resources import shipped
+from san_core.words.answer_list import ANYTHING, in_category, in_groups
 
 SLOT = re.compile(r"\{(\d)\}")
 
@@ -89,6 +90,9 @@ def load_language(code: str) -> Language:
     sentences = files.get("sentences", {}) | files.get("examples", {})
     page, words, things = (files.get(name, {}) for name in ("page", "words", "things"))
     colours = things.pop("colours", {})
+    # An upload's question may name any answer. A person's, such as "model", has other senses.
+    nouns = {*in_category(ANYTHING)} - {*in_groups(["person"])}
+    things = {name: meaning for name, meaning in words.items() if name in nouns} | things
     return Language(
         code,
         **files["language"],

@@ -12,6 +12,7 @@ from selenium.webdriver import Keys
 
 from benchmarks.file_server import serving_files
 from demo.class_scene import QUESTION, SCENE
+from demo.lesson.tour import cards
 from demo.tabs import STATIC
 from san_core.drawing.scale import LAYER_COLOURS
 from san_core.photos.loading import read_photo
@@ -183,14 +184,42 @@ def test_a_dropped_download_says_so_and_goes_on_where_it_was(open_export, backbo
     assert asked.count(asked[0]) == 1
 
 
+def test_an_upload_is_shown_while_its_backbone_arrives(open_export, backbone_parts, hold):
+    page = open_export()
+    held = hold(page, backbone_parts)
+    upload(page, "mine.png", png(OWN))
+    page.wait_for_selector(CHOSEN_OWN)
+    expect(answer(page)).to_have_count(0)  # not the last photo's
+    expect(page.locator("#san-progress")).to_contain_text(re.compile(r"backbone, \d\d MB.*%"))
+    held[0].fallback()
+    expect(page.locator("#ask-question")).to_have_value(re.compile(r"\bthe (cat|kitten|yarn)"))
+
+
+def test_the_tour_needs_no_backbone(open_export, file_server, backbone_parts):
+    page = open_export()
+    page.get_by_role("button", name="Take the tour").click()
+    for _ in range(2 * len(cards())):
+        page.wait_for_selector(".dock[aria-busy=false]")
+        expect(page.locator(".dock .problem")).to_have_count(0)
+        page.keyboard.press("ArrowRight")
+    expect(page.locator(".dock")).to_be_hidden()
+    assert not backbone_parts.search(" ".join(file_server.heard))
+
+
 def test_too_little_memory_says_so(open_export, file_server):
     page = open_export()
     # From now on, a new worker's runtime cannot grow beyond its first 16 MB.
     tight = "WebAssembly.Memory.prototype.grow = () => { throw new RangeError('no room'); };"
-    tight += "console.error = () => {};"
-    script = (STATIC / "browser/worker.js").read_text("utf-8")
-    reply = {"body": tight + script, "content_type": "text/javascript"}
-    page.context.route("**/worker.js", lambda route: route.fulfill(**reply))
+    script = tight + "console.error = () => {};" + (STATIC / "browser/worker.js").read_text("utf-8")
+    page.evaluate(
+        """(script) => {
+            const [Usual, own] = [Worker, new Blob([script], { type: "text/javascript" })];
+            window.Worker = function (_, options) {
+                return new Usual(URL.createObjectURL(own), options);
+            };
+        }""",
+        script,
+    )
     upload_own(page)
     expect(page.locator("#ask-answer")).to_contain_text("lack of memory")
     examples_still_work(page)

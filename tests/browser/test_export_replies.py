@@ -170,10 +170,8 @@ def test_the_failures(agree, app_url, wanted):
 
 
 def test_the_tour(agree):
-    for number, card in enumerate(cards(), start=1):
-        # A cover on a photo goes through the rounded backbone, and the answer may then differ.
-        only = ("outcome",) if card.cover else None
-        agree("tour/reveal", {"number": number, "lang": "en"}, "GET", only=only)
+    for number in range(1, len(cards()) + 1):
+        agree("tour/reveal", {"number": number, "lang": "en"}, "GET")
 
 
 def call(page, script, name, arguments):

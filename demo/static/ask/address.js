@@ -2,7 +2,7 @@
 
 import { boxesOf, experimentOf } from "../shell/boxes.js";
 import { embedded, HOME } from "../shell/host.js";
-import { addressWith, presentQuery } from "../shell/query.js";
+import { addressWith, presentQuery, tellSpace } from "../shell/query.js";
 import { get } from "../shell/server.js";
 import { CASE, modelNamed, site, state, subscribe, update } from "../shell/state.js";
 import { showTab, wentBeyond } from "../shell/tabs.js";
@@ -78,7 +78,8 @@ export async function followAddress(complain) {
   async function restore(popstate) {
     // The history entry has the keys that the address leaves out, and only this browser has it.
     const parts = (restoring = embedded ? {} : { ...(history.state?.san ?? Object.fromEntries(presentQuery())) });
-    const unopened = (error) => ({ ...site.opening, fault: new Error(t`The link could not be opened. ${error.message}`) });
+    const isLink = !history.state?.san;
+    const unopened = (error) => ({ ...site.opening, fault: isLink ? new Error(t`The link could not be opened. ${error.message}`) : error });
     const found = await caseIn(parts).catch(unopened);
     if (restoring !== parts) return;
     const beside = "beside" in parts ? { question: parts.question2, model: modelNamed(parts.model2)?.name } : null;
@@ -104,8 +105,7 @@ export async function followAddress(complain) {
     const query = new URLSearchParams([...shareable(parts), ...others]);
     history[typed && performance.now() - typedAt < TYPING_MS ? "replaceState" : "pushState"]({ san: parts }, "", addressWith(query));
     [written, typedAt] = [parts, typed ? performance.now() : -Infinity];
-    // A Space's own page shows its frame's query in the address bar, when it is told.
-    if (location.hostname.endsWith(".hf.space") && parent !== window) parent.postMessage({ queryString: `${query}` }, "https://huggingface.co");
+    tellSpace(query);
   }
 
   await restore();

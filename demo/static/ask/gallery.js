@@ -16,9 +16,11 @@ const WORLDS = [
   ["scenes", t`Scenes`],
 ];
 const THUMBNAIL = 128;
+const SLOW_MS = 3000; // after this, an upload is shown without waiting for its own question
 const ANY_PHOTO = "What is in the picture?";
 
 const world = () => modelNamed(state.model).world;
+const ownQuestion = (ref) => firstQuestion(ref, modelFor(ref)).catch(() => ANY_PHOTO); // whose answer says what went wrong
 
 // Uploads stay in the strip after a reload, in this browser tab only. A frame may be refused storage.
 const remember = async (own) => sessionStorage.setItem("san-uploads", JSON.stringify(own));
@@ -70,20 +72,21 @@ export function gallery(root, complain) {
     const arrived = async (ref) => {
       own.unshift({ ref, alt: t`Your photo ${file.name}` });
       remember(own).catch(() => null);
-      const question = await firstQuestion(ref, modelFor(ref)).catch(() => ANY_PHOTO); // whose answer says what went wrong
+      const question = await Promise.race([ownQuestion(ref), new Promise((resolve) => setTimeout(resolve, SLOW_MS))]);
       const typed = field.value !== before.text && field.value;
-      if (state.photo === before.photo && mine === lastUpload) open({ photo: ref, question: typed || question });
-      if (state.downloads.length) unseen = ref;
+      if (state.photo === before.photo && mine === lastUpload) open({ photo: ref, question: typed || question || ANY_PHOTO });
+      if (!question || state.downloads.length) unseen = ref;
+      askLate();
       draw();
     };
     newestUpload(sent, arrived, complain).then(() => mine === lastUpload && root.classList.remove("uploading"));
   }
 
-  /** Once the backbone is there, such a photo gets its own question, unless the visitor has asked one. */
-  async function openUnseen() {
-    const untouched = () => state.photo === unseen && state.question === ANY_PHOTO;
+  /** A photo that had to wait for its backbone gets its own question then, unless the visitor has asked one. */
+  async function askLate() {
+    const untouched = () => state.photo === unseen && [state.question, document.getElementById("ask-question").value].every((text) => text === ANY_PHOTO);
     if (state.downloads.length || !untouched()) return;
-    const question = await firstQuestion(unseen, state.model).catch(() => ANY_PHOTO);
+    const question = await ownQuestion(unseen);
     if (untouched()) update({ question });
     unseen = null;
   }
@@ -132,7 +135,7 @@ export function gallery(root, complain) {
   const button = h("button", { id: "ask-upload", type: "button", class: "button", title: hint, onclick: () => chooser.click() }, t`Your photo…`);
 
   listenForFiles(root, take);
-  subscribe(["models"], openUnseen);
+  subscribe(["models"], askLate);
   subscribe(["model", "photo"], draw);
   // Each time that the tab is shown, since Failures can fetch further examples.
   follow("ask", ["tab"], () => get("ask/gallery").then((found) => (listed = found), complain).then(draw));

@@ -23,11 +23,13 @@ import { questionBox, suggestions } from "./question.js";
 import { toolbar } from "./toolbar.js";
 
 const PHONE = matchMedia("(width <= 700px)");
+const SLOW_MS = 1200;
 
 const newest = latest();
 const maps = mainMaps();
 const stage = h("div", { class: "stage", "aria-busy": true });
 const trouble = h("p", { id: "ask-trouble", class: "problem", role: "alert" });
+let slow; // a timer
 
 /** For a failure that leaves the present result as it is, such as a broken upload. */
 const complain = (error) => bringIntoView(fill(trouble, error.message));
@@ -46,9 +48,16 @@ function fetchReply(asked) {
   return reading(post("answer", asked), (reply) => photo.then(() => ({ ...reply, case: asked })));
 }
 
+/** While its answer waits for a queue or a download, the last photo's would mislead. */
+function showPhotoAlone(asked) {
+  maps.show(asked, null);
+  update({ answer: null, refusal: "" });
+}
+
 function ask() {
   const [asked, before] = [currentCase(), { ...state }];
   async function present(reply, refusal) {
+    clearTimeout(slow);
     await maps.show(asked, reply);
     if (CASE.some((key) => before[key] !== state[key])) return;
     update({ answer: reply, refusal });
@@ -58,6 +67,8 @@ function ask() {
   }
   fill(trouble);
   stage.setAttribute("aria-busy", true);
+  clearTimeout(slow);
+  if (asked.photo !== state.answer?.case.photo) slow = setTimeout(showPhotoAlone, SLOW_MS, asked);
   newest(fetchReply(asked), (reply) => present(reply, ""), (error) => present(null, error.message));
 }
 

@@ -77,7 +77,7 @@ export function saving() {
     [t`Other files`, [...files([WEB_PAGE]), button("json", t`Numbers`, saveNumbers)]],
     [t`Clipboard`, [button("copy", t`Copy picture`, copyPicture), linking]],
   ];
-  const lacking = !FIGURES.every(offered) && h("p", { class: "soft" }, h("a", { href: "#train" }, t`PDF and SVG need the full program.`));
+  const lacking = !FIGURES.every(offered) && h("p", { class: "soft" }, h("a", { href: "#train" }, t`PDF, SVG and web pages need the full program.`));
   subscribe(["answer", "style", "beside"], ({ answer }) => {
     for (const each of rows.flatMap(([, buttons]) => buttons)) each.disabled = !answer;
     linking.disabled ||= !canBeLinked();

@@ -11,7 +11,7 @@ export const contents = {};
 
 const remembered = memory();
 
-export const brokeOff = () => t`A download broke off: check the connection, then ask again. What is already loaded still works.`;
+const brokeOff = () => t`A download broke off: check the connection, then ask again. What is already loaded still works.`;
 
 export const addressOf = ({ parts: [[name]] }) => new URL(name, FOLDER).href;
 export const keyOf = ({ parts }) => parts.join();
@@ -68,3 +68,12 @@ export const cacheFor = (name) => (async () => caches.open(`${FOLDER.pathname} $
 
 export const keptBlob = (stored, advance) => remembered(keyOf(stored), () => blobOf(stored, advance));
 export const jsonOf = (stored) => remembered(keyOf(stored), async () => parse(await (await blobOf(stored)).text()));
+
+/** An address that still gives the script when the connection has gone. */
+export const keptScript = (address) =>
+  remembered(address, async () => {
+    const reply = await fetch(address).catch(() => null);
+    const text = reply?.ok && (await reply.text().catch(() => null));
+    if (!text) throw new Error(brokeOff());
+    return URL.createObjectURL(new Blob([text], { type: "text/javascript" }));
+  });

@@ -49,7 +49,8 @@ async function drawn(asked, scale) {
     await made.show(shown);
     const overview = reply.titles.length === 2 ? t`Both looks` : t`All looks`;
     const title = layer ? t(reply.titles[layer - 1]) : made.element.classList.contains("outlined") ? overview : t`Photo`;
-    return { ...shown, canvas: made.canvas, title };
+    const discs = [...made.numbers.children].map(({ textContent, style }) => [textContent, ...["--x", "--y"].map((name) => parseFloat(style.getPropertyValue(name)) / 100)]);
+    return { ...shown, canvas: made.canvas, title, discs };
   }
   return { reply, ratio: image.width / image.height, panels: await Promise.all(panelsOf(reply, asked.photo, scale).map(panel)) };
 }
@@ -57,10 +58,22 @@ async function drawn(asked, scale) {
 const textHeight = (lines) => Object.values(lines).reduce((sum, height) => sum + height);
 const columnOf = ({ panels }) => (WIDTH - 2 * MARGIN + GAP) / panels.length - GAP;
 
-function drawMark(pen, { box: [x0, y0, x1, y1] }, [x, y, width, height]) {
-  for (const [strokeStyle, lineWidth] of [["black", 8], ["white", 4]]) {
-    Object.assign(pen, { strokeStyle, lineWidth }).strokeRect(x + x0 * width, y + y0 * height, (x1 - x0) * width, (y1 - y0) * height);
-  }
+/** A blocked box is crossed out. */
+function drawMark(pen, { box: [x0, y0, x1, y1], kind }, [x, y, width, height]) {
+  const [left, top, right, bottom] = [x + x0 * width, y + y0 * height, x + x1 * width, y + y1 * height];
+  const cross = kind === "block" ? `M${left},${top}L${right},${bottom}M${right},${top}L${left},${bottom}` : "";
+  const lines = new Path2D(`M${left},${top}H${right}V${bottom}H${left}Z${cross}`);
+  for (const [strokeStyle, lineWidth] of [["black", 8], ["white", 4]]) Object.assign(pen, { strokeStyle, lineWidth }).stroke(lines);
+}
+
+function drawDisc(pen, [layer, across, down], [left, top, width, height], scale) {
+  const radius = Math.max(16, Math.min(width, height) / 13);
+  const within = (share, side) => Math.min(side - radius, Math.max(radius, share * side));
+  const [x, y, disc] = [left + within(across, width), top + within(down, height), new Path2D()];
+  disc.arc(x, y, radius, 0, 2 * Math.PI);
+  Object.assign(pen, { fillStyle: scale.colourOf(layer), strokeStyle: "black", lineWidth: 3 }).fill(disc);
+  pen.stroke(disc);
+  write(pen, layer, { x, y: y - radius, height: 2 * radius, colour: "black", weight: 700 });
 }
 
 /** In the middle of the `room` that starts at `top`. */
@@ -73,13 +86,14 @@ function drawResult(pen, result, scale, lines, top, room) {
   write(pen, [reply.question, meaningOf(reply.plain)].filter(Boolean).join(" "), { ...take(lines.question), weight: 700 });
   write(pen, said(reply), { ...take(lines.answer), weight: 700, colour: ACCENT });
   const [titles, pictures, summaries] = [lines.title, height, lines.summary].map(take);
-  panels.forEach(({ canvas, title, summary = "", marks, layer }, at) => {
+  panels.forEach(({ canvas, title, summary = "", marks, discs, layer }, at) => {
     const x = WIDTH / 2 + (at - (panels.length - 1) / 2) * (column + GAP);
     const frame = [x - (height * ratio) / 2, pictures.y, height * ratio, height];
     write(pen, title, { ...titles, x, width: column, weight: 700 });
     pen.drawImage(canvas, ...frame);
     if (layer && scale.style === "outline") Object.assign(pen, { fillStyle: scale.colourOf(layer) }).fillRect(frame[0], frame[1] - 4, frame[2], 8);
     for (const mark of marks) drawMark(pen, mark, frame);
+    for (const disc of discs) drawDisc(pen, disc, frame, scale);
     write(pen, summary, { ...summaries, x, width: column });
   });
   write(pen, footnote(reply), { ...take(lines.note), colour: SOFT });

@@ -2,7 +2,7 @@
 // nor its running out of memory can hold up the examples.
 
 import { t } from "../viewer/language.js";
-import { addressOf, blobOf, brokeOff, cacheFor, contents, keptBlob, keyOf, sizeOf } from "./files.js";
+import { addressOf, blobOf, cacheFor, contents, keptBlob, keptScript, keyOf, sizeOf } from "./files.js";
 import { memory } from "./memory.js";
 import { showing, tell } from "./progress.js";
 
@@ -18,35 +18,34 @@ class Runner {
   }
 
   /** After a fault the runtime's state is unknown, so the next call starts afresh. */
-  fail(sentence, cause) {
+  fail(cause) {
     console.warn(cause);
     this.worker.terminate();
-    for (const { reject } of this.calls.values()) reject(new Error(sentence));
+    for (const { reject } of this.calls.values()) reject(new Error(outOfMemory()));
     Object.assign(this, { worker: null, calls: new Map(), recall: memory() });
   }
 
   call(worker, work, given) {
     if (worker !== this.worker) return Promise.reject(new Error(outOfMemory()));
     return new Promise((resolve, reject) => {
-      this.calls.set(++this.count, { work, resolve, reject });
+      this.calls.set(++this.count, { resolve, reject });
       worker.postMessage({ id: this.count, work, ...given });
     });
   }
 
   hear({ id, value, fault }) {
-    const { work, resolve } = this.calls.get(id);
-    if (fault) return this.fail(work === "start" ? brokeOff() : outOfMemory(), fault);
+    if (fault) return this.fail(fault);
+    this.calls.get(id).resolve(value);
     this.calls.delete(id);
-    resolve(value);
   }
 
   async start() {
     const { "script.js": script, "program.wasm": stored } = contents.runtime;
-    const program = await loading(stored, keptBlob);
-    const worker = (this.worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" }));
+    const [program, own, runtime] = await Promise.all([loading(stored, keptBlob), ...[new URL("worker.js", import.meta.url).href, addressOf(script)].map(keptScript)]);
+    const worker = (this.worker = new Worker(own, { type: "module" }));
     worker.onmessage = ({ data }) => worker === this.worker && this.hear(data);
-    worker.onerror = (event) => worker === this.worker && this.fail(event.message ? outOfMemory() : brokeOff(), event.message);
-    await this.call(worker, "start", { script: addressOf(script), program, threads: this.threads });
+    worker.onerror = (event) => worker === this.worker && this.fail(event.message);
+    await this.call(worker, "start", { script: runtime, program, threads: this.threads });
     return worker;
   }
 
@@ -78,14 +77,22 @@ export async function reportCrash() {
   if (sessionStorage.getItem(AT_WORK)) await noteWork(false).then(() => tell(outOfMemory()));
 }
 
-/** `backbone` is what `backbone_json` in demo/export/models.py wrote. */
-export async function runBackbone({ graph, large }, rgba) {
-  if (!large) return runner.run(graph, { rgba });
+const newest = new Map();
+let turn = Promise.resolve();
+
+async function runLarge({ graph, large }, pixels) {
   const sentence = t`Loading the image backbone, ${Math.round(sizeOf(graph) / 1e6)} MB. Your photo stays on this device.`;
-  const fetch = () => showing(sentence, async (advance) => blobOf(graph, advance, await cacheFor(large)), sizeOf(graph));
-  noteWork(true).catch(() => null);
-  return showing(t`Looking at the photo…`, async () => {
-    await forBackbones.load(graph, fetch);
-    return forBackbones.run(graph, { rgba });
-  }).finally(() => noteWork(false).catch(() => null));
+  const atWork = (value) => noteWork(true).catch(() => null).then(() => value);
+  const fetch = () => showing(sentence, async (advance) => blobOf(graph, advance, await cacheFor(large)), sizeOf(graph)).then(atWork);
+  await forBackbones.load(graph, fetch).then(atWork);
+  return forBackbones.run(graph, { rgba: await pixels() });
+}
+
+/** `backbone` is what `backbone_json` in demo/export/models.py wrote. A run that is still waiting gives way to a later one of its `kind`. */
+export async function runBackbone(backbone, pixels, kind) {
+  if (!backbone.large) return runner.run(backbone.graph, { rgba: await pixels() });
+  newest.set(kind, pixels);
+  const run = turn.then(() => (newest.get(kind) === pixels ? runLarge(backbone, pixels) : Promise.reject(new Error("overtaken"))));
+  turn = run.catch(() => null).then(() => noteWork(false)).catch(() => null);
+  return showing(t`Looking at the photo…`, () => run);
 }

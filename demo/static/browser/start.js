@@ -21,6 +21,15 @@ function select(chosen) {
   }
 }
 
+function stepAlong(event) {
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (!step) return;
+  event.stopPropagation(); // or a lesson would move on too
+  const next = buttons.at((buttons.indexOf(event.target) + step) % buttons.length);
+  next.focus();
+  select(next);
+}
+
 function followTheme() {
   const dark = matchMedia("(prefers-color-scheme: dark)");
   const match = () => document.body.classList.toggle("dark", dark.matches);
@@ -39,6 +48,7 @@ const aboutPython = () =>
       h("p", {}, t`This copy of SAN Explorer runs in your browser, and your photos stay on your device. Training, your own data, and slides as PDF need the full program.`),
       h("p", {}, t`Get its folder from whoever gave you this link, and install Python 3.11 or newer. Then, in that folder:`),
       h("pre", {}, h("code", {}, "python -m pip install -r requirements.txt\npython app.py")),
+      h("p", {}, h("a", { href: "page/NOTICES.txt", target: "_blank" }, t`Licences`)),
     ),
   );
 
@@ -55,6 +65,7 @@ async function start() {
     const pane = paneOf(button);
     const scripted = !("needsPython" in pane.dataset);
     button.addEventListener("click", () => select(button));
+    button.addEventListener("keydown", stepAlong);
     attach({ name: button.dataset.tabId, scripted }, scripted ? pane : fill(pane, aboutPython()), load);
   }
   select(buttons[0]);

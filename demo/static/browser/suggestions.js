@@ -13,11 +13,11 @@ const recent = memory(24);
 
 /** What the model finds in the photo, the heaviest first. */
 async function thingsIn(model, photo) {
-  const { names: all, common, unaskable, minor, present } = model.tables.suggestions;
+  const { names: all, common, unaskable, minor, present, leastSubject } = model.tables.suggestions;
   const whole = await model.ask(photo, "What is this?", {}, range(0, model.grid ** 2));
   const likely = (name, { probabilities } = whole) => probabilities[model.answerIds.get(name)];
   const subject = all[argmax(all.map((name) => likely(name)))];
-  const names = all.filter((name) => common.includes(name) || name === subject);
+  const names = all.filter((name) => common.includes(name) || (name === subject && likely(name) >= leastSubject));
   const votes = slicesOf(whole.trace.names.data, model.answers.length).map((logits) => argmax(names.map((name) => logits[model.answerIds.get(name)])));
   const found = names.map((name, at) => {
     const regions = votes.map((vote) => Number(vote === at));
@@ -37,7 +37,7 @@ function clearness({ model, attention, answer, top }, thing, way, outliner) {
   const steps = first && last && outliner.moved(first, last) && ["", outliner.direction(first, last)].includes(way);
   const onIt = total(attention[0].flat().map((weight, at) => thing.regions[at] * (weight - 1 / thing.regions.length)));
   const another = ![familyOf(model, thing.name), ...model.tables.suggestions.notNouns].includes(familyOf(model, answer));
-  return 2 * (first?.held ?? 0) + 2 * onIt + 0.4 * Boolean(steps) + another * (1 + top[0][1]) + 2 * Math.min(thing.weight, 0.6);
+  return 2 * (first?.held ?? 0) + 2 * onIt + 0.4 * Boolean(steps) + another * (1 + top[0][1]) + 4 * Math.min(thing.weight, 0.6);
 }
 
 async function aboutItsThings(model, photo) {

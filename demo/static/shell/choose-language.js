@@ -23,8 +23,12 @@ export async function chooseLanguage() {
   if (!embedded) document.documentElement.lang = language.code;
   document.getElementById("san").lang = language.code;
 
-  // An earlier entry of the history may be from before the switch.
-  addEventListener("popstate", () => asked && !embedded && writeInAddress(language.code));
+  addEventListener("popstate", ({ state }) => {
+    if (embedded) return;
+    // An export's link that is pasted into its own tab loads nothing. An earlier entry of the history may be from before the switch.
+    if (!state && location.hash && ![null, asked].includes(presentQuery().get("lang"))) location.reload();
+    else if (asked) writeInAddress(language.code);
+  });
 }
 
 function writeInAddress(code) {
@@ -34,7 +38,7 @@ function writeInAddress(code) {
 }
 
 export async function switchTo(code) {
-  if (!(await get("language", { wanted: code }).catch(() => null))) return; // offline, a reload would lose the page
+  if (!(await get("language", { wanted: code }).catch((error) => alert(error.message)))) return; // offline, a reload would lose the page
   if (embedded) sessionStorage.setItem(KEY, code);
   else writeInAddress(code);
   location.reload();

@@ -3,10 +3,10 @@
 /** The app's own address, with any path that a proxy puts before it. */
 export const HOME = new URL("../../../", import.meta.url);
 
-const folder = ({ origin, pathname }) => origin + pathname.replace(/\/(index\.html)?$/, "");
+const folder = ({ origin, pathname }) => origin + pathname.replace(/\/$/, "");
 
 /** Whether it lies within somebody else's page, as <gradio-app>. The address is then not ours. */
-export const embedded = folder(location) !== folder(HOME);
+export const embedded = Boolean(document.querySelector("gradio-app")) && folder(location) !== folder(HOME);
 
 /** Tells hosted.css where the page lies, and how much of it is out of sight above and below. */
 export function fitHost(page) {

@@ -8,3 +8,8 @@ export const presentQuery = () => new URLSearchParams((inFragment && location.ha
 
 /** Relative to the page. */
 export const addressWith = (query) => (inFragment ? `${location.pathname}#${query}` : `?${query}`);
+
+/** A Space's own page shows its frame's query in the address bar, when it is told. An export tells nobody. */
+export function tellSpace(query) {
+  if (!inFragment && location.hostname.endsWith(".hf.space") && parent !== window) parent.postMessage({ queryString: `${query}` }, "https://huggingface.co");
+}

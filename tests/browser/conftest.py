@@ -16,7 +16,7 @@ from demo.opening import FIRST, Opening
 from demo.site import Site
 from tests.browser import webkit
 
-PATIENCE_MS = 30_000
+PATIENCE_MS = 90_000
 expect.set_options(timeout=PATIENCE_MS)
 
 

@@ -316,3 +316,18 @@ def test_a_model_given_at_the_start_is_on_offer(visit, serve, random_checkpoint,
         choose(page, "#ask-model", "scenes")
         expect(page.locator("#ask-panels .panel")).not_to_have_count(6)
         page.close()
+
+
+def test_the_examples_are_one_stop_for_tab_and_a_new_photo_is_in_sight(page, scene_photo):
+    settled(page).focus("#ask-upload")
+    pictures = page.locator("#ask-gallery button")
+    expect(pictures.first).to_have_attribute("aria-pressed", "true")
+    for key in ("Tab", *["ArrowRight"] * pictures.count(), "Enter"):
+        page.keyboard.press(key)
+    expect(pictures.last).to_have_attribute("aria-pressed", "true")
+    page.focus("#ask-upload")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Tab")
+    expect(page.locator("#ask-question")).to_be_focused()
+    upload(page, "mine.png", scene_photo.read_bytes())
+    expect(page.locator("#ask-gallery [data-ref^=upload]")).to_be_in_viewport(ratio=0.9)

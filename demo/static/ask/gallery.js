@@ -15,7 +15,7 @@ const WORLDS = [
   ["photos", t`Photos`],
   ["scenes", t`Scenes`],
 ];
-const THUMBNAIL = 128;
+const [THUMBNAIL, RING] = [128, 6]; // pixels
 const SLOW_MS = 3000; // after this, an upload is shown without waiting for its own question
 const ANY_PHOTO = "What is in the picture?";
 
@@ -54,7 +54,7 @@ function listenForFiles(root, take) {
 
 export function gallery(root, complain) {
   const worlds = h("div", { id: "ask-world" });
-  const strip = h("div", { id: "ask-gallery", role: "group", "aria-label": t`Example pictures` });
+  const strip = h("div", { id: "ask-gallery", role: "group", "aria-label": t`Example pictures`, onkeydown: stepAlong });
   const own = remembered();
   const lastSeen = {};
   const [newestUpload, newestPick] = [latest(), latest()];
@@ -106,8 +106,22 @@ export function gallery(root, complain) {
     open(last || { ...site.first[chosen], model: modelIn(chosen) });
   }
 
+  /** The strip is one stop for Tab, and its chosen picture is in sight. */
   function press() {
-    for (const button of strip.children) button.setAttribute("aria-pressed", button.dataset.ref === state.photo);
+    const buttons = [...strip.children];
+    const chosen = buttons.find(({ dataset }) => dataset.ref === state.photo);
+    for (const button of buttons) Object.assign(button, { tabIndex: button === (chosen ?? buttons[0]) ? 0 : -1 }).setAttribute("aria-pressed", button === chosen);
+    if (!chosen) return;
+    const [{ left, right }, room] = [chosen, strip].map((element) => element.getBoundingClientRect());
+    strip.scrollLeft += Math.min(0, left - room.left - RING) + Math.max(0, right - room.right + RING);
+  }
+
+  function stepAlong(event) {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!step || state.touring) return; // there the arrows are a clicker's
+    event.preventDefault();
+    const shown = [...strip.children].filter(({ hidden }) => !hidden);
+    shown[shown.indexOf(event.target) + step]?.focus();
   }
 
   function draw() {

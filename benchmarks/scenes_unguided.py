@@ -15,7 +15,8 @@ from benchmarks.scenes_sample import accuracy_by, examples_of, outcomes_of, perc
 from san_core.checkpoint import SUFFIX, write_checkpoint
 from san_core.data.dataset import DataSet
 from san_core.data.example import Example
-from san_core.scenes import Scene, random_scene
+from san_core.scenes import random_scene
+from san_core.scenes.world import cluster
 from san_core.system.device import best_device
 from san_core.training.distributed import process_group
 from san_core.training.loop import train_epoch
@@ -30,13 +31,6 @@ TRIES: Mapping[str, Mapping[str, Any]] = {
     "Small attention weights": {"seed": 1, "attention_scale": 1.0},
     "Large attention weights": {"seed": 2, "attention_scale": 6.0},
 }
-
-
-def simpler(scene: Scene, rng: random.Random) -> Scene:
-    """One object and the two nearest to it."""
-    middle = rng.choice(scene.objects)
-    near = sorted(scene.objects, key=lambda o: abs(o.row - middle.row) + abs(o.col - middle.col))
-    return Scene(tuple(near[:3]))
 
 
 def attempt(recipe: Recipe, usual: list[Example], first: list[Example], out: Path) -> list[str]:
@@ -65,7 +59,7 @@ def main(count: int = 5000, epochs: int = 8, keep: Path | None = None) -> None:
     with TemporaryDirectory() as name:
         usual = examples_of(scenes[:count], Path(name), "train")
         usual += examples_of(scenes[count:], Path(name), "val")
-        few = examples_of((simpler(s, rng) for s in scenes[:count]), Path(name, "few"), "train")
+        few = examples_of((cluster(s, 3, rng) for s in scenes[:count]), Path(name, "few"), "train")
         usual, few = ([e for e in examples if e.hops <= 2] for examples in (usual, few))
 
         def row(number: int, way: str) -> list[str]:

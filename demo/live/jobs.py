@@ -22,7 +22,7 @@ TICK = 0.1
 
 @dataclass(frozen=True)
 class Limits:
-    scenes: int = 600
+    scenes: int = 600  # of full size; a run on answers alone adds small ones
     seconds: float = 180  # the time cap: of CPU time, or of waiting for one frame
     grace: float = 20  # to save the model so far, before the process is killed
     poll_timeout: float = 90  # a page this silent has gone; a hidden one may poll once a minute

@@ -7,7 +7,6 @@ standard input, at Stop or at the time cap, makes it save the model so far and e
 
 import json
 import os
-import random
 import shutil
 import sys
 import time
@@ -22,43 +21,30 @@ from PIL.Image import Image
 from demo.class_scene import QUESTION, SCENE
 from demo.live.choices import Choices
 from demo.live.jobs import MODEL_FILE
+from demo.live.world import make_scenes
 from san_core.backbones.features import Features
-from san_core.backbones.scene_backbone import SceneBackbone
 from san_core.checkpoint import Checkpoint, read_checkpoint, write_checkpoint
-from san_core.data.dataset import DataSet
 from san_core.data.example import Example
 from san_core.evaluation.outcomes import features_for, predict
 from san_core.inference.predictor import Model
-from san_core.scenes import draw, questions, random_scene
+from san_core.scenes import draw
 from san_core.training.loop import Progress, train
 from san_core.training.recipe import Recipe, load_recipe
+from san_core.training.training_set import TrainingSet
 from san_core.words.text import tokenize
 
 FRAMES = 100
 PARTING_SECONDS = 10  # for a dying server's pipes to close, so that its loss is no error
-HELD_OUT = 30  # scenes for validation, and as many again for the accuracy on the page
-
-ANSWERS_ONLY = {"guidance": 0.0, "firmness": 1.0, "forcing": 0.0}  # nothing that uses the boxes
 
 
 class Stopped(Exception):
     pass
 
 
-def recipe_for(choices: Choices) -> Recipe:
-    chosen = {"backbone_from": "scenes", "layers": choices.layers, "question": choices.question}
-    return load_recipe("scenes-live").changed(chosen if choices.guided else chosen | ANSWERS_ONLY)
-
-
-def make_scenes(folder: Path, count: int) -> DataSet:
-    """Drawn at the backbone's own size, which is many times quicker than `san scenes`."""
-    examples = []
-    for index, split in enumerate(["val", "test"] * HELD_OUT + ["train"] * count):
-        scene, photo = random_scene(f"live {index}"), folder / f"{index}.bmp"
-        draw(scene, SceneBackbone.SIZE).save(photo)
-        asked = questions(scene, random.Random(index))
-        examples += [q.example(photo, split) for q in asked if q.hops <= 2]
-    return DataSet("generated scenes", examples)
+def recipe_for(choices: Choices, seed: int = 0) -> Recipe:
+    recipe = load_recipe("scenes-live" if choices.guided else "scenes-live-answers-only")
+    chosen = {"layers": choices.layers, "question": choices.question}
+    return recipe.changed(chosen | {"backbone_from": "scenes", "seed": seed})
 
 
 @dataclass
@@ -68,6 +54,7 @@ class Reporter:
     unseen: list[Example]
     out: Path
     stop: Event
+    length: int  # of the whole run, in questions
     losses: list[float] = field(default_factory=list)
     frames: int = 0
     loss: float = 0.0  # the mean since the frame before
@@ -92,6 +79,7 @@ class Reporter:
         result = Model(model, "yours").ask(self.watched, QUESTION.text)
         frame = {
             "fraction": fraction,
+            "length": self.length,
             "cpu": time.process_time(),
             "loss": self.loss,
             "accuracy": fmean(outcome.right for outcome in outcomes),
@@ -103,11 +91,13 @@ class Reporter:
         print(json.dumps(frame), flush=True)
 
 
-def run(folder: Path, choices: Choices, scenes: int, stop: Event) -> Path:
-    data, out = make_scenes(folder, scenes), folder / MODEL_FILE
-    reporter = Reporter([e for e in data.part("test") if e.hops == 2], out, stop)
+def run(folder: Path, choices: Choices, scenes: int, stop: Event, seed: int = 0) -> Path:
+    data, out = make_scenes(folder, scenes, choices.guided, seed), folder / MODEL_FILE
+    recipe = recipe_for(choices, seed)
+    length = TrainingSet(data, recipe).epochs() * len(data.part("train"))
+    reporter = Reporter([e for e in data.part("test") if e.hops == 2], out, stop, length)
     with suppress(Stopped):
-        train(data, recipe_for(choices), out, progress=False, watch=reporter)
+        train(data, recipe, out, progress=False, watch=reporter)
         reporter.report(read_checkpoint(out), 1.0)
     return out
 

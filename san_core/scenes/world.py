@@ -101,3 +101,10 @@ def random_scene(seed: int | str) -> Scene:
         dx, dy = between(-_JITTER, _JITTER), between(-_JITTER, _JITTER)
         objects.append(SceneObject(shape, colour, row, col, dx, dy, between(*_SIZES)))
     return Scene(tuple(objects))
+
+
+def cluster(scene: Scene, count: int, rng: random.Random) -> Scene:
+    """A smaller scene: one of the objects and those nearest to it, `count` in all."""
+    middle = rng.choice(scene.objects)
+    near = sorted(scene.objects, key=lambda o: abs(o.row - middle.row) + abs(o.col - middle.col))
+    return Scene(tuple(near[:count]))

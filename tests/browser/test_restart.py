@@ -16,7 +16,7 @@ pytestmark = pytest.mark.usefixtures("restarts")
 
 WORKER = f"""
 import json, shutil, sys
-frame = dict(fraction=1, loss=1, accuracy=1, attention=[], answer="red", probability=1)
+frame = dict(fraction=1, length=1, loss=1, accuracy=1, attention=[], answer="red", probability=1)
 print(json.dumps(frame), flush=True)
 shutil.copy(sys.argv[1], sys.argv[2] + "/{MODEL_FILE}")
 """

@@ -69,6 +69,36 @@ def test_a_model_learns_two_steps_and_is_then_used_and_downloaded(visit, tmp_pat
     expect(page.locator("#tab-train .uses")).to_be_hidden()
 
 
+def last_x(line):
+    return float(line.get_attribute("points").split()[-1].split(",")[0])
+
+
+def test_two_steps_emerge_from_answers_alone_and_the_curves_share_one_axis(visit):
+    tab = visit("Train").locator("#tab-train")
+    press(tab, "Answers only")
+    press(tab, "Start")
+    expect(tab.locator(".status")).to_contain_text("Trained in", timeout=WHOLE_RUN_MS)
+    expect(tab.locator(".said")).to_contain_text("✓star")
+    assert figure(tab, "accuracy") >= 90
+    layers = tab.locator(".panel").all()[1:3]
+    expect_lit(layers[0], "red circle")
+    expect_lit(layers[1], "blue star")
+
+    curve = tab.locator("[data-curve=accuracy]")
+    expect(curve.locator(".ends")).to_contain_text(re.compile(r"after [\d,]+ questions"))
+    axis = curve.locator(".ends").text_content()
+    press(tab, "Taught where to look")
+    press(tab, "Start")
+    expect(tab.locator(".status")).to_contain_text("Training:", timeout=WHOLE_RUN_MS)
+    press(tab, "Stop")
+    expect(tab.locator(".status")).to_contain_text("Stopped. Your model had")
+    [*_, long], [*_, short] = (job.frames for job in train.trainer._jobs.values())
+    expect(curve.locator(".ends")).to_have_text(axis)
+    assert short["length"] < long["length"] and last_x(curve.locator(".earlier")) == 1
+    seen = short["fraction"] * short["length"]
+    assert last_x(curve.locator(".this-run")) == pytest.approx(seen / long["length"])
+
+
 def test_a_run_outlives_a_double_click_a_cut_and_a_reload(visit, bad_wifi, hold):
     page = visit("Train")
     tab, status = page.locator("#tab-train"), page.locator("#tab-train .status")

@@ -9,6 +9,7 @@ export class Curve {
     Object.assign(this, { name, title, top, write });
     this.value = h("b");
     this.axis = h("div", { class: "axis", "aria-hidden": true });
+    this.end = h("span");
     this.plot = svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none", role: "img" });
     this.element = h(
       "figure",
@@ -16,16 +17,19 @@ export class Curve {
       h("figcaption", {}, h("span", {}, title), this.value),
       this.axis,
       this.plot,
-      h("div", { class: "ends", "aria-hidden": true }, h("span", {}, t`start`), h("span", {}, t`end of training`)),
+      h("div", { class: "ends", "aria-hidden": true }, h("span", {}, t`start`), this.end),
     );
   }
 
   show(frames, earlier, now) {
     const valueOf = (frame) => frame[this.name];
     const top = this.top([...frames, ...earlier].map(valueOf));
-    const point = (frame) => `${frame.fraction},${1 - valueOf(frame) / top}`;
+    // Runs differ in length, so they share an axis of questions. By their fractions, the slower learner could look the quicker.
+    const longest = Math.max(frames[0]?.length ?? 0, earlier[0]?.length ?? 0);
+    const point = (frame) => `${(frame.fraction * frame.length) / longest},${1 - valueOf(frame) / top}`;
     const line = (kind, some) => svg("polyline", { class: kind, points: some.map(point).join(" ") });
     fill(this.axis, [top, top / 2, 0].map((tick) => h("span", {}, this.write(tick))));
+    fill(this.end, longest ? t`after ${(Math.round(longest / 1000) * 1000).toLocaleString("en")} questions` : t`end of training`);
     fill(this.value, now && this.write(valueOf(now)));
     fill(
       this.plot,

@@ -5,17 +5,24 @@ import shutil
 import subprocess
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from itertools import product
+from threading import Event
 
 import numpy as np
 import pytest
+import torch
 
 import san_core
 from demo.class_scene import QUESTION, SCENE
 from demo.live.choices import Choices
 from demo.live.jobs import MODEL_FILE, WORKER
-from demo.live.worker import make_scenes, recipe_for
+from demo.live.worker import recipe_for, run
+from demo.live.world import make_scenes
+from san_core.data.dataset import DataSet
 from san_core.scenes import draw
+from san_core.training.batches import Collator
+from san_core.training.loop import train
 
 
 @pytest.fixture
@@ -33,14 +40,31 @@ def worker(tmp_path):
 def test_the_recipe_follows_the_choices(layers, question, guided):
     recipe = recipe_for(Choices(layers, question, guided))
     assert (recipe.layers, recipe.question, recipe.guidance > 0) == (layers, question, guided)
-    assert guided or not recipe.forcing
+    assert guided or (recipe.forcing, recipe.firmness) == (0, 1)
 
 
-def test_accuracy_is_measured_on_pictures_that_training_never_sees(tmp_path):
-    data = make_scenes(tmp_path, 20)
-    trained, shown = ({e.photo.read_bytes() for e in data.part(p)} for p in ("train", "test"))
-    assert len(trained) == 20 and len(shown) >= 20 and not trained & shown
-    assert {example.hops for example in data.examples} == {1, 2}
+def test_answers_only_trains_the_same_weights_without_the_boxes(tmp_path):
+    data = make_scenes(tmp_path, 10, guided=False)
+    boxless = DataSet(data.name, [replace(example, steps=()) for example in data.examples])
+    recipe = recipe_for(Choices(guided=False)).changed({"epochs": 2, "min_steps": 0})
+    files = (
+        train(each, recipe, tmp_path / f"{at}.safetensors", progress=False)
+        for at, each in enumerate((data, boxless))
+    )
+    torch.testing.assert_close(*(san_core.load(file).network.state_dict() for file in files))
+
+
+def test_a_frame_says_how_many_questions_the_whole_run_trains_on(tmp_path, capsys, monkeypatch):
+    trained, collate = [], Collator.__call__
+
+    def counting(self, groups):
+        trained.extend(example for group in groups for example in group)
+        return collate(self, groups)
+
+    monkeypatch.setattr(Collator, "__call__", counting)
+    run(tmp_path, Choices(guided=False), 5, Event())
+    frames = map(json.loads, capsys.readouterr().out.splitlines())
+    assert {frame["length"] for frame in frames} == {len(trained)}
 
 
 def test_stop_leaves_the_model_that_the_last_frame_shows(worker, tmp_path):

@@ -21,9 +21,11 @@ from PIL.Image import Image
 from demo.class_scene import QUESTION, SCENE
 from demo.live.choices import Choices
 from demo.live.jobs import MODEL_FILE
-from demo.live.world import make_scenes
+from demo.live.world import asked_scenes
 from san_core.backbones.features import Features
+from san_core.backbones.scene_backbone import SceneBackbone
 from san_core.checkpoint import Checkpoint, read_checkpoint, write_checkpoint
+from san_core.data.dataset import DataSet
 from san_core.data.example import Example
 from san_core.evaluation.outcomes import features_for, predict
 from san_core.inference.predictor import Model
@@ -45,6 +47,15 @@ def recipe_for(choices: Choices, seed: int = 0) -> Recipe:
     recipe = load_recipe("scenes-live" if choices.guided else "scenes-live-answers-only")
     chosen = {"layers": choices.layers, "question": choices.question}
     return recipe.changed(chosen | {"backbone_from": "scenes", "seed": seed})
+
+
+def make_scenes(folder: Path, count: int, guided: bool = True, seed: int = 0) -> DataSet:
+    """Drawn at the backbone's own size, which is many times quicker than `san scenes`."""
+    examples = []
+    for index, (split, scene, asked) in enumerate(asked_scenes(count, guided, seed)):
+        draw(scene, SceneBackbone.SIZE).save(photo := folder / f"{index}.bmp")
+        examples += [question.example(photo, split) for question in asked]
+    return DataSet("generated scenes", examples)
 
 
 @dataclass

@@ -17,8 +17,7 @@ import san_core
 from demo.class_scene import QUESTION, SCENE
 from demo.live.choices import Choices
 from demo.live.jobs import MODEL_FILE, WORKER
-from demo.live.worker import recipe_for, run
-from demo.live.world import make_scenes
+from demo.live.worker import make_scenes, recipe_for, run
 from san_core.data.dataset import DataSet
 from san_core.scenes import draw
 from san_core.training.batches import Collator

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from demo.live.world import make_scenes
+from demo.live.worker import make_scenes
 from san_core.scenes import GRID
 from san_core.scenes.picture import BACKGROUND
 

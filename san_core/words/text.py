@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
-from importlib import import_module
+from importlib.resources import files
+from runpy import run_path
 from typing import Any
 
 import numpy as np
@@ -100,7 +101,9 @@ def typed_answer(answer: str) -> str:
 
 @cache
 def function_words(language: str = "en") -> frozenset[str]:
-    return frozenset(import_module(f"spacy.lang.{language}.stop_words").STOP_WORDS)
+    """The file is run alone, since importing its package takes three seconds for French."""
+    file = files("spacy") / "lang" / language / "stop_words.py"
+    return frozenset(run_path(str(file))["STOP_WORDS"])
 
 
 def _in_another_language(words: Sequence[str]) -> bool:

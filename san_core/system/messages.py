@@ -48,7 +48,7 @@ def with_ids(content: Any) -> Any:
     if isinstance(content, ThingName):
         return {"thing": str(content)}
     if isinstance(content, list | tuple):
-        return [with_ids(item) for item in content]
+        return [item if type(item) is float else with_ids(item) for item in content]
     if isinstance(content, dict):
         return {key: with_ids(item) for key, item in content.items()}
     if isinstance(content, float | int | str) or not is_dataclass(content):

@@ -4,7 +4,7 @@ import { boxesOf, experimentOf } from "../shell/boxes.js";
 import { embedded, HOME } from "../shell/host.js";
 import { addressWith, presentQuery, tellSpace } from "../shell/query.js";
 import { get } from "../shell/server.js";
-import { CASE, modelNamed, site, state, subscribe, update } from "../shell/state.js";
+import { modelNamed, site, state, subscribe, update } from "../shell/state.js";
 import { showTab, wentBeyond } from "../shell/tabs.js";
 import { t } from "../viewer/language.js";
 import { styleNames } from "../viewer/widgets.js";
@@ -13,6 +13,7 @@ import { firstQuestion, open } from "./open.js";
 
 const PARTS = ["photo", "question", "model", "experiment", "style", "beside", "question2", "model2", "tab"];
 const TYPING_MS = 2000; // a question that changes again this soon is one step back, not two
+const ANSWER_MS = 150;
 
 /** Whoever has the key of a visitor's own photo or model could use it, so a link gets only this word. */
 const hidden = (value) => /^(upload|yours)[:-]/.exec(value)?.[1];
@@ -110,6 +111,8 @@ export async function followAddress(complain) {
 
   await restore();
   if (embedded) return;
-  subscribe([...CASE, "style", "beside", "tab"], () => setTimeout(write)); // all that one click changes is one step back
+  // All that one click changes is one step back. A new question waits for its answer, which writing would slow.
+  subscribe(["photo", "model", "boxes", "style", "beside", "tab", "answer"], () => setTimeout(write));
+  subscribe(["question"], () => setTimeout(write, ANSWER_MS));
   addEventListener("popstate", restore);
 }

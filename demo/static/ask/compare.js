@@ -55,6 +55,6 @@ export function comparison() {
 
   subscribe(["photo"], () => state.beside?.question != null && choose({ question: null }));
   subscribe(["answer", "refusal", "beside"], () => state.beside && drawFirst());
-  follow("ask", [...CASE, "beside"], () => (element.hidden = !state.beside) || drawSecond());
+  follow("ask", [...CASE, "beside"], () => element.toggleAttribute("hidden", !state.beside) || drawSecond());
   return element;
 }

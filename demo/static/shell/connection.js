@@ -82,7 +82,8 @@ function attempt(call, address, { body, type }, patience) {
   if (siteId) xhr.setRequestHeader("San-Site", siteId);
   if (type) xhr.setRequestHeader("Content-Type", type);
   xhr.responseType = "arraybuffer";
-  xhr.onprogress = xhr.upload.onprogress = wait;
+  xhr.onprogress = wait;
+  if (body instanceof ArrayBuffer) xhr.upload.onprogress = wait;
   wait();
   xhr.send(body);
   return new Promise((resolve) => {

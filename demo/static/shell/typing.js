@@ -19,8 +19,8 @@ export function questionField(attributes, settled) {
 
   field.addEventListener("input", () => {
     if (field.value.includes("\n")) field.value = field.value.replace(/\s*\n\s*/g, " "); // pasted
-    fit();
     typing.later();
+    fit();
   });
   field.addEventListener("change", () => typing.pending() && typing.now());
   field.addEventListener("compositionstart", () => (composing = true));
@@ -38,8 +38,10 @@ export function questionField(attributes, settled) {
   field.typing = typing.pending;
   field.show = (text) => {
     typing.cancel();
-    if (field.value !== text) field.value = text;
-    fit();
+    if (field.value !== text) {
+      field.value = text;
+      fit();
+    }
     return field;
   };
   return field;

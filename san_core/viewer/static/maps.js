@@ -69,11 +69,12 @@ export class Maps {
       fill(this.element, panels.map((panel) => panel.element));
       for (const panel of this.panels) panel?.point(null); // nor does it hear the pointer leave
     }
-    fill(this.key, map && legendOf(this.options.scale, map.length));
+    if (map?.length !== this.grid) fill(this.key, map && legendOf(this.options.scale, map.length));
+    this.grid = map?.length;
   }
 
   clear() {
-    this.wanted = null;
+    this.wanted = this.grid = null;
     fill(this.element);
     fill(this.key);
   }

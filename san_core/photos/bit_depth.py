@@ -40,7 +40,8 @@ def _scaled(values: np.ndarray, white: float | np.ndarray) -> np.ndarray:
 
 def eight_bit_grey(image: Image.Image) -> Image.Image:
     """From Pillow's modes I and F, which it would clip to white."""
-    values = np.empty((image.height, image.width), np.float32)
+    kind = np.uint16 if image.mode.startswith("I;16") else np.float32
+    values = np.empty((image.height, image.width), kind)
     for top, strip in strips(image):
         values[top : top + ROWS] = _finite(strip)
     most = float(values.max())

@@ -18,7 +18,7 @@ from pillow_heif import register_heif_opener
 from san_core.errors import InputError
 from san_core.photos.bit_depth import eight_bit_colour, eight_bit_grey, has_deep_colour
 from san_core.photos.colour_spaces import ColourSpace, colour_space, in_srgb
-from san_core.photos.strips import strips
+from san_core.photos.strips import ROWS, strips
 from san_core.system.messages import Message
 from san_core.system.scheduler import scheduler
 
@@ -155,20 +155,11 @@ def _colour_space(image: Image.Image, name: str, content: bytes) -> ColourSpace:
     return space
 
 
-def _on_white(image: Image.Image) -> Image.Image:
-    page = Image.new("RGB", image.size)
-    for top, strip in strips(image):
-        white = Image.new("RGBA", strip.size, "white")
-        page.paste(Image.alpha_composite(white, strip.convert("RGBA")).convert("RGB"), (0, top))
-    return page
-
-
 def _opaque(image: Image.Image) -> Image.Image:
-    """In RGB, or still in CMYK, which its profile has to convert."""
-    if image.mode.startswith("I") or image.mode == "F":
-        image = eight_bit_grey(image)
+    """In RGB, laid on white, or still in CMYK, which its profile has to convert."""
     if image.has_transparency_data:
-        return _on_white(image)
+        white = Image.new("RGBA", image.size, "white")
+        image = Image.alpha_composite(white, image.convert("RGBA"))
     return image if image.mode in ("RGB", "CMYK") else image.convert("RGB")
 
 
@@ -196,6 +187,17 @@ def _orientation(image: Image.Image) -> int:
 def _working_size(width: int, height: int) -> tuple[int, int]:
     scale = min(1, (WORKING_PIXELS / (width * height)) ** 0.5, WORKING_SIDE / max(width, height))
     return max(1, int(width * scale)), max(1, int(height * scale))
+
+
+def _shrunk(image: Image.Image) -> Image.Image:
+    """Opaque, at its working size: Pillow's `reducing_gap=2`, with no second copy at full size."""
+    (width, height), size = image.size, _working_size(*image.size)
+    across, down = max(1, width // (2 * size[0])), max(1, height // (2 * size[1]))
+    mode = "CMYK" if image.mode == "CMYK" else "RGB"
+    reduced = Image.new(mode, (math.ceil(width / across), math.ceil(height / down)))
+    for top, strip in strips(image, ROWS * down):
+        reduced.paste(_opaque(strip).reduce((across, down)), (0, top // down))
+    return reduced.resize(size, Image.Resampling.BICUBIC, (0, 0, width / across, height / down))
 
 
 def stored_bytes(path: Path) -> int:
@@ -228,9 +230,9 @@ def _decoded(source: PhotoSource) -> Image.Image:
         del content  # Pillow lets go of it once it has decoded it
         if (upright := TURNS.get(_orientation(image))) is not None:
             image = image.transpose(upright)
-        image = _opaque(image)
-        image = image.resize(_working_size(*image.size), Image.Resampling.BICUBIC, reducing_gap=2)
-        image = in_srgb(image, space)  # last, when there are the fewest pixels
+        if image.mode.startswith("I") or image.mode == "F":
+            image = eight_bit_grey(image)
+        image = in_srgb(_shrunk(image), space)  # last, when there are the fewest pixels
     image.info = {}  # no location or other metadata travels on
     return image
 

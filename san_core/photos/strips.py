@@ -7,7 +7,7 @@ from PIL import Image
 ROWS = 32
 
 
-def strips(image: Image.Image) -> Iterator[tuple[int, Image.Image]]:
+def strips(image: Image.Image, rows: int = ROWS) -> Iterator[tuple[int, Image.Image]]:
     """Each with the number of its first row."""
-    for top in range(0, image.height, ROWS):
-        yield top, image.crop((0, top, image.width, min(top + ROWS, image.height)))
+    for top in range(0, image.height, rows):
+        yield top, image.crop((0, top, image.width, min(top + rows, image.height)))

@@ -110,6 +110,15 @@ def test_transparency_is_laid_on_white(tmp_path):
     assert read_photo(tmp_path / "a.gif").getpixel((0, 0)) == (255, 255, 255)
 
 
+def test_shrinking_in_strips_leaves_no_seams(monkeypatch):
+    monkeypatch.setattr(photos, "WORKING_PIXELS", 5000)
+    noise = Image.fromarray(np.random.default_rng(0).integers(0, 256, (401, 503, 4), np.uint8))
+    whole = Image.alpha_composite(Image.new("RGBA", noise.size, "white"), noise).convert("RGB")
+    photo = read_photo(noise)
+    assert photo.size == (79, 63)
+    assert photo.tobytes() == whole.resize(photo.size, reducing_gap=2).tobytes()
+
+
 def test_an_animation_gives_its_first_frame(tmp_path):
     later = [Image.new("RGB", (96, 64))]
     Image.fromarray(UPRIGHT).save(tmp_path / "a.gif", save_all=True, append_images=later)

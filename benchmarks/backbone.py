@@ -23,7 +23,7 @@ from san_core.inference.predictor import backbone_of
 from san_core.photos.loading import read_photo
 
 Runner = Callable[[Tensor], Tensor]
-SHIPPED = "PyTorch, packed weights (shipped)"
+SHIPPED = "PyTorch, packed weights and idle units skipped (shipped)"
 
 
 def onnx_runner(graph: Path) -> Runner:

@@ -1,5 +1,6 @@
 // Choosing the picture: photos or scenes, an example, or one's own by file, paste or drop.
 
+import { pause } from "../shell/connection.js";
 import { embedded } from "../shell/host.js";
 import { photoImage } from "../shell/panel.js";
 import { get, latest, upload } from "../shell/server.js";
@@ -72,7 +73,7 @@ export function gallery(root, complain) {
     const arrived = async (ref) => {
       own.unshift({ ref, alt: t`Your photo ${file.name}` });
       remember(own).catch(() => null);
-      const question = await Promise.race([ownQuestion(ref), new Promise((resolve) => setTimeout(resolve, SLOW_MS))]);
+      const question = await Promise.race([ownQuestion(ref), pause(SLOW_MS)]);
       const typed = field.value !== before.text && field.value;
       if (state.photo === before.photo && mine === lastUpload) open({ photo: ref, question: typed || question || ANY_PHOTO });
       if (!question || state.downloads.length) unseen = ref;

@@ -1,5 +1,6 @@
 // The export's data files, which demo/export/files.py wrote. These are the only requests that the page makes.
 
+import { pause } from "../shell/connection.js";
 import { t } from "../viewer/language.js";
 import { memory } from "./memory.js";
 
@@ -46,7 +47,7 @@ async function partOf([name, size], advance, cache) {
   if (earlier?.size === size) return earlier;
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
     const part = await download(address, size, advance);
-    await (part ? cache?.put(address, new Response(part)).catch(() => null) : new Promise((resolve) => setTimeout(resolve, PAUSE_MS)));
+    await (part ? cache?.put(address, new Response(part)).catch(() => null) : pause(PAUSE_MS));
     if (part) return (await held()) ?? part; // the disk may be full
   }
   throw new Error(brokeOff());

@@ -14,7 +14,7 @@ const pending = new Set();
 const listeners = [];
 let [watching, probing, siteId, ended] = [false, null, null, null];
 
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export const randomKey = () => crypto.getRandomValues(new BigUint64Array(2)).join("-");
 
 /** From now on, a server that has been started again refuses this page. */

@@ -1,5 +1,6 @@
 // Follows the server's downloads of backbones, and has the tabs ask again when one arrives.
 
+import { pause } from "./connection.js";
 import { watchAwaited } from "./network.js";
 import { get } from "./server.js";
 import { announce, modelNamed, state, update } from "./state.js";
@@ -22,7 +23,7 @@ function hear(downloads) {
 async function poll() {
   if (polling) return;
   for (polling = true; state.downloads.length; ) {
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    await pause(POLL_MS);
     hear(await get("downloads").catch(() => state.downloads));
   }
   polling = false;

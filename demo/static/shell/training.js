@@ -1,6 +1,6 @@
 // The visitor's own training run. It is followed whichever tab is open, and again after a reload.
 
-import { randomKey } from "./connection.js";
+import { pause, randomKey } from "./connection.js";
 import { post } from "./server.js";
 import { addModel, state, update } from "./state.js";
 
@@ -36,7 +36,7 @@ async function followRun(first) {
   try {
     if (first) hear(await first);
     while (isLive(state.run)) {
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      await pause(POLL_MS);
       hear(await post("train/progress", { key: state.run.key, frames: state.run.frames.length }));
     }
   } catch (error) {

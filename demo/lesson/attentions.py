@@ -5,16 +5,15 @@ from typing import Any
 
 from demo import class_scene
 from demo.case import Case
-from demo.lesson.charts import rate_at, read_reports
+from demo.lesson.charts import rate_at, shipped_reports
 from demo.site import Site
-from san_core.system.resources import shipped
 
 MODELS = ("scenes", "scenes-dot-product", "scenes-transformer")
 QUESTIONS = ("What shape has the same colour as the cross?", class_scene.QUESTION.text)
 
 
 def score(model: str) -> Mapping[str, Any] | None:
-    return rate_at(read_reports(shipped("checkpoints")).get(model, {}), ("by_hops", "2"))
+    return rate_at(shipped_reports().get(model, {}), ("by_hops", "2"))
 
 
 def attempts(site: Site, question: str) -> list[dict[str, Any]]:

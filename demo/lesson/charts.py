@@ -3,12 +3,14 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from san_core.drawing.description import training_label
 from san_core.evaluation.rates import Rate
 from san_core.system.messages import Message, joined
+from san_core.system.resources import shipped
 
 Reports = Mapping[str, Mapping[str, Any]]  # by model
 Columns = Mapping[str, Sequence[str]]  # each heading's keys, from a report down to its rate
@@ -71,6 +73,11 @@ def read_reports(folder: Path) -> Reports:
     for file in folder.glob("rooms/*.json"):  # the same models, scored on DAQUAR
         found.get(file.stem, {})["rooms"] = json.loads(file.read_bytes())
     return {name: found[name] for name in sorted(found, key=lambda n: (found[n]["layers"], n))}
+
+
+@cache
+def shipped_reports() -> Reports:
+    return read_reports(shipped("checkpoints"))
 
 
 def read_charts(folder: Path) -> list[Chart]:

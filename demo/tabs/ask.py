@@ -8,7 +8,7 @@ from PIL import Image
 from demo.answer_json import verdict
 from demo.case import Case
 from demo.downloads import StillDownloading
-from demo.lesson.charts import read_reports
+from demo.lesson.charts import shipped_reports
 from demo.opening import FIRST, FORCING
 from demo.photos.photo import Photo
 from demo.photos.truth import Truth
@@ -19,7 +19,6 @@ from demo.suggestions import suggested
 from san_core.drawing.description import Description
 from san_core.errors import InputError
 from san_core.inference.experiment import COVER_COLOUR
-from san_core.system.resources import shipped
 
 SCENE_SEEDS = range(1, 12)
 DATA_PHOTOS = 8
@@ -60,7 +59,7 @@ def _listing(photos: list[Photo], photo: str, question: str) -> list[dict[str, s
 @router.get("/chosen")
 def chosen() -> dict[str, Any]:
     """The example of forcing, and the real accuracy to set against the chosen examples."""
-    reports = read_reports(shipped("checkpoints"))
+    reports = shipped_reports()
     accuracy = {name: report["accuracy"]["percent"] for name, report in reports.items()}
     return {"forcing": FORCING, "accuracy": accuracy}
 

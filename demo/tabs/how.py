@@ -9,7 +9,7 @@ from PIL import Image
 
 from demo.case import Case
 from demo.lesson.attentions import QUESTIONS, attempts
-from demo.lesson.charts import rate_at, read_reports
+from demo.lesson.charts import rate_at, shipped_reports
 from demo.lesson.encoders import cnn_and_lstm
 from demo.lesson.equations import typeset
 from demo.lesson.steps import steps_json
@@ -22,7 +22,6 @@ from san_core.inspection.self_attention import self_attention
 from san_core.inspection.toy import BIAS, GAIN, W_P, run_toy
 from san_core.inspection.what_if import unrefined_map
 from san_core.photos.loading import read_photo
-from san_core.system.resources import shipped
 from san_core.viewer.payload import data_url
 from san_core.words.text import question_words
 
@@ -61,7 +60,7 @@ def queries(site: TheSite, case: Case) -> dict[str, Any]:
 
 def neighbour_rates(model: str) -> list[float] | None:
     """How often layer 2 finds a neighbour in the test, before the first look and after it."""
-    report = read_reports(shipped("checkpoints")).get(model, {})
+    report = shipped_reports().get(model, {})
     rates = [rate_at(report, ("neighbours", key)) for key in ("unrefined_map", "map")]
     return [rate["percent"] for rate in rates if rate] if all(rates) else None
 

@@ -5,14 +5,13 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
-from demo.lesson.charts import rate_at, read_reports
+from demo.lesson.charts import rate_at, shipped_reports
 from demo.lesson.tour import OTHER, UNREFINED, Card, broken_claims, cards, case_of, observe, places
 from demo.server.replies import page_router
 from demo.site import TheSite
 from san_core.errors import InputError
 from san_core.language.catalogues import Language, load_language
 from san_core.system.messages import Message
-from san_core.system.resources import shipped
 
 router = page_router()
 
@@ -67,6 +66,6 @@ def reveal(site: TheSite, number: int, lang: str = "en") -> dict[str, str]:
 
 
 def figure_of(card: Card, say: Language) -> str:
-    report = read_reports(shipped("checkpoints")).get(card.model, {})
+    report = shipped_reports().get(card.model, {})
     rate = card.figure and rate_at(report, card.figure)
     return f"{rate['percent']:.0f}%" if rate else say("an unmeasured share")

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from demo.case import Case
 from demo.class_scene import QUESTION, SCENE
-from demo.lesson.charts import Reports, read_reports
+from demo.lesson.charts import Reports, shipped_reports
 from demo.model_labels import training_json
 from demo.opening import FORCING
 from demo.server.replies import PageJSON, page_router
@@ -17,7 +17,6 @@ from san_core import scenes
 from san_core.data.steps import boxes_by_layer
 from san_core.errors import InputError
 from san_core.system.messages import Message, joined
-from san_core.system.resources import shipped
 
 router = page_router()
 
@@ -124,7 +123,7 @@ def compare(site: TheSite, request: CompareRequest) -> PageJSON:
 @cache
 def reports() -> Reports:
     """What `san evaluate --json` printed for each compared model."""
-    saved = read_reports(shipped("checkpoints"))
+    saved = shipped_reports()
     return {name: saved[name] for name in COMPARED if name in saved}
 
 
